@@ -1,0 +1,34 @@
+#!/usr/bin/env -S bun --no-env-file --config=/dev/null
+// The flags above keep Bun from loading the .env and bunfig.toml of the folder that Ledge runs in.
+// Source takes ten times longer to start than bytecode, so this runs a bundle, built on first use.
+const { existsSync, statSync } = require("node:fs")
+const { join, sep } = require("node:path")
+const { ledgeHome } = require("../../core/src/config/locations.ts")
+
+const root = join(__dirname, "..", "..")
+const entry = process.argv[2] === "hook" ? "hook-main" : "main"
+
+/** An installed copy changes only as a whole. In a checkout, any source file may. */
+const inputs = root.includes(`${sep}node_modules${sep}`)
+  ? ["package.json"]
+  : [
+      "bun.lock",
+      ...["cli", "tray", "connectors", "core"]
+        .filter((workspace) => existsSync(join(root, workspace, "src")))
+        .flatMap((workspace) => [...new Bun.Glob(`${workspace}/src/**`).scanSync(root)]),
+    ]
+const stamps = inputs.map((input) => {
+  const stats = statSync(join(root, input), { throwIfNoEntry: false })
+  return `${input} ${stats?.ino} ${stats?.ctimeMs}`
+})
+const key = Bun.hash([Bun.revision, root, ...stamps].join("\n")).toString(36)
+const folder = join(ledgeHome(), "cache", "bundles", key)
+const bundled = join(folder, `${entry}.js`)
+
+if (existsSync(bundled)) {
+  require(bundled)
+} else {
+  import("../src/bundle.ts")
+    .then(({ buildBundle }) => buildBundle(folder))
+    .then((isBuilt) => (isBuilt ? require(bundled) : import(`../src/${entry}.ts`)))
+}

@@ -1,0 +1,124 @@
+import { readFileSync } from "node:fs"
+import { parseArgs } from "node:util"
+import { Refused } from "@ledge/core/errors.ts"
+import { didYouMean } from "@ledge/core/suggest.ts"
+import type { Command, Flags, Input } from "./command.ts"
+
+export const COMMON_FLAGS: Flags = {
+  json: { help: "print JSON" },
+  help: { help: "explain this command" },
+}
+
+export interface Invocation extends Input<Flags> {
+  readonly command: Command
+  readonly wantsHelp: boolean
+}
+
+const FLAG = /^(?:--[a-z][a-z-]*(?:=.*)?|--)$/s
+/** Marks text such as `- item` or `---`, which the parser would take for a flag. No argument can hold it. */
+const TEXT_MARK = "\0"
+
+const SHORT_FLAGS: ReadonlyMap<string, string> = new Map([
+  ["-h", "--help"],
+  ["-y", "--yes"],
+  ["-v", "--version"],
+])
+
+export const usageOf = ({ name, args }: Command): string => `ledge ${name}${args ? ` ${args}` : ""}`
+
+const refuse = (command: Command, cause: string): Refused =>
+  new Refused({ message: `${cause}\nUsage: ${usageOf(command)}. See \`ledge help ${command.name}\`.` })
+
+/** The command that the words name, and the words after its name. */
+export const findCommand = (
+  commands: ReadonlyArray<Command>,
+  words: ReadonlyArray<string>,
+): [Command, Array<string>] => {
+  for (const length of [2, 1]) {
+    const found = commands.find(
+      ({ name }) => words.length >= length && name === words.slice(0, length).join(" "),
+    )
+    if (found) return [found, words.slice(length)]
+  }
+  const suggestion = didYouMean(
+    words[0] ?? "",
+    commands.map(({ name }) => name),
+  )
+  throw new Refused({ message: `There is no command "${words[0]}".${suggestion} See \`ledge help\`.` })
+}
+
+const withCommandFirst = (words: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const [first, ...rest] = words
+  if (first === "--help" || first === "--version") return [first.slice(2), ...rest]
+  if (first === "--json" && rest[0]?.startsWith("-") === false) return [...rest, first]
+  return first === undefined || first.startsWith("--") ? ["list", ...words] : words
+}
+
+export const parseInvocation = (
+  commands: ReadonlyArray<Command>,
+  argv: ReadonlyArray<string>,
+): Invocation => {
+  const end = argv.includes("--") ? argv.indexOf("--") : argv.length
+  const expanded = argv.map((word, index) => (index < end && SHORT_FLAGS.get(word)) || word)
+  const [command, words] = findCommand(commands, withCommandFirst(expanded))
+  const known = { ...COMMON_FLAGS, ...command.flags }
+  const { tokens } = parseArgs({
+    args: words.map((word) => (word.startsWith("-") && !FLAG.test(word) ? TEXT_MARK + word : word)),
+    options: Object.fromEntries(
+      Object.entries(known).map(([name, { value }]) => [
+        name,
+        { type: value ? "string" : "boolean" } as const,
+      ]),
+    ),
+    strict: false,
+    tokens: true,
+  })
+  const args: Array<string> = []
+  const flags: Record<string, unknown> = {}
+  for (const token of tokens) {
+    if (token.kind === "positional") args.push(token.value.replace(TEXT_MARK, ""))
+    if (token.kind !== "option") continue
+    const flag = Object.hasOwn(known, token.name) ? known[token.name] : undefined
+    if (flag === undefined) {
+      const suggestion = didYouMean(
+        token.rawName,
+        Object.keys(known).map((name) => `--${name}`),
+      )
+      throw refuse(
+        command,
+        `There is no flag ${token.rawName}.${suggestion} Put -- before text that looks like one.`,
+      )
+    }
+    const value =
+      token.inlineValue || !token.value?.startsWith("--") ? token.value?.replace(TEXT_MARK, "") : undefined
+    if ((flag.value === undefined) !== (value === undefined)) {
+      throw refuse(command, `${token.rawName} ${flag.value ? `needs a ${flag.value}` : "takes no value"}.`)
+    }
+    flags[token.name] = flag.repeats
+      ? [...((flags[token.name] ?? []) as Array<string>), value]
+      : (value ?? true)
+  }
+
+  const wantsHelp = flags.help === true
+  const names = command.args?.split(" ") ?? []
+  const missing = names.filter((name) => name.startsWith("<"))[args.length]
+  const surplus = command.args?.includes("...") ? undefined : args[names.length]
+  if (!wantsHelp && missing) throw refuse(command, `${missing.replace("...", "")} is missing.`)
+  if (!wantsHelp && surplus !== undefined) {
+    const suggestion = didYouMean(
+      `${command.name} ${surplus}`,
+      commands.map(({ name }) => name).filter((name) => name.startsWith(`${command.name} `)),
+    )
+    throw refuse(command, `"${surplus}" was not expected.${suggestion}`)
+  }
+  return { command, args, flags: flags as Invocation["flags"], wantsHelp }
+}
+
+/** Words typed without quotes are one text. A lone `-` reads it from stdin. */
+export const textOf = (words: ReadonlyArray<string>): string =>
+  words.length === 1 && words[0] === "-" ? readFileSync(0, "utf8") : words.join(" ")
+
+export const numberOf = (word: string | undefined): number => {
+  if (word !== undefined && /^\d{1,15}$/.test(word)) return Number(word)
+  throw new Refused({ message: `"${word}" is not a whole number.` })
+}

@@ -1,0 +1,164 @@
+import { today, weekdayOf, weekOf } from "@ledge/core/calendar.ts"
+import { describeProblem, type Problem } from "@ledge/core/errors.ts"
+import { foldersOf, rowsOf } from "@ledge/core/scanner/pending-work.ts"
+import { Scanner } from "@ledge/core/scanner/scanner.ts"
+import { Store } from "@ledge/core/store/store.ts"
+import { withStatus } from "@ledge/core/store/task/task.ts"
+import { Weeks } from "@ledge/core/store/week/weeks.ts"
+import { compareText, count, joinParagraphs } from "@ledge/core/text.ts"
+import { holdsAll, memoryView, termsOf } from "@ledge/core/views/memory.ts"
+import { isPending } from "@ledge/core/views/pending.ts"
+import { todayView } from "@ledge/core/views/today.ts"
+import * as Effect from "effect/Effect"
+import { type Command, command } from "../command.ts"
+import { pendingTable } from "../render/pending.ts"
+import { indent, problemList, section, taskPage, taskTable } from "../render/tasks.ts"
+import { weekItemTable } from "../render/week.ts"
+import { bold, dim, progressLine } from "../terminal/output.ts"
+
+const ifAny = <A>(items: ReadonlyArray<A>): ReadonlyArray<A> | undefined =>
+  items.length > 0 ? items : undefined
+
+export const problemNotices = (problems: ReadonlyArray<Problem>): Array<string> =>
+  problems.map((problem) => `Skipped ${describeProblem(problem)}`)
+
+const list = command({
+  name: "list",
+  summary: "Show the desk: current, backlog and pending work",
+  details: "`ledge` alone does the same.",
+  flags: {
+    done: { help: "show finished tasks instead, latest first" },
+    ids: { help: "print only the ids, one a line" },
+  },
+  run: Effect.fnUntraced(function* ({ flags }) {
+    const store = yield* Store
+    const listing = yield* store.list
+    const day = yield* today
+    const [current, backlog] = [withStatus(listing.tasks, "current"), withStatus(listing.tasks, "backlog")]
+    const done = flags.done
+      ? withStatus(listing.tasks, "done").sort((a, b) => compareText(b.updated, a.updated))
+      : undefined
+    if (flags.ids) {
+      const ids = (done ?? [...current, ...backlog]).map(({ id }) => id)
+      return { json: ids, text: () => ids.join("\n") }
+    }
+    if (done) {
+      return {
+        json: flags.json && { done: yield* store.load(done), problems: ifAny(listing.problems) },
+        text: () =>
+          joinParagraphs(
+            section("Done", taskTable(done, day), "Nothing finished yet."),
+            problemList(listing.problems),
+          ),
+      }
+    }
+
+    const scan = yield* (yield* Scanner).scan(foldersOf(listing.tasks), progressLine("Scanning repositories"))
+    const rows = yield* rowsOf(scan, listing.tasks)
+    const problems = [...listing.problems, ...scan.problems]
+    const allClear =
+      scan.checked > 0
+        ? `Nothing exists only on this machine (${count(scan.checked, "checkout")} looked at).`
+        : "No repositories found. `ledge setup` looks for your code."
+    return {
+      json: flags.json && {
+        current: yield* store.load(current),
+        backlog: yield* store.load(backlog),
+        pending: rows.filter(isPending),
+        problems: ifAny(problems),
+      },
+      text: () =>
+        joinParagraphs(
+          section(
+            "Current",
+            taskTable(current, day),
+            'Nothing in hand. Add a task with `ledge add "title"`.',
+          ),
+          section("Backlog", taskTable(backlog, day), "Nothing parked."),
+          section("Pending", pendingTable(rows), allClear),
+          problemList(problems),
+        ),
+    }
+  }),
+})
+
+const showToday = command({
+  name: "today",
+  summary: "Show what is planned, overdue and on the week list for today",
+  run: Effect.fnUntraced(function* ({ flags }) {
+    const store = yield* Store
+    const listing = yield* store.list
+    const day = yield* today
+    const { week, problems: weekProblems } = yield* (yield* Weeks).readOrReport(weekOf(day))
+    const view = todayView(listing.tasks, week, day)
+    const problems = [...listing.problems, ...weekProblems]
+    return {
+      json: flags.json && {
+        ...view,
+        planned: yield* store.load(view.planned),
+        overdue: yield* store.load(view.overdue),
+        current: yield* store.load(view.current),
+        problems: ifAny(problems),
+      },
+      text: () =>
+        joinParagraphs(
+          section(
+            `Today, ${weekdayOf(day)} ${day}`,
+            taskTable(view.planned, day),
+            "No task is planned. Try `ledge when <id> today`.",
+          ),
+          section("Overdue", taskTable(view.overdue, day)),
+          section("On the week list", weekItemTable(view.week)),
+          section("Current", taskTable(view.current, day)),
+          problemList(problems),
+        ),
+    }
+  }),
+})
+
+const show = command({
+  name: "show",
+  args: "<id>",
+  summary: "Show one task in full",
+  run: Effect.fnUntraced(function* ({ args: [id = ""] }) {
+    const task = yield* (yield* Store).get(id)
+    const day = yield* today
+    return { json: task, text: () => taskPage(task, day) }
+  }),
+})
+
+const open = command({
+  name: "open",
+  args: "<id>",
+  summary: "Print the path of a task's file",
+  run: Effect.fnUntraced(function* ({ args: [id = ""] }) {
+    const file = yield* (yield* Store).locate(id)
+    return { json: { file }, text: () => file }
+  }),
+})
+
+const memory = command({
+  name: "memory",
+  args: "[words...]",
+  summary: "Find notes that hold every word, newest first",
+  run: Effect.fnUntraced(function* ({ args }) {
+    const store = yield* Store
+    const { tasks, problems } = yield* store.list
+    const terms = termsOf(args.join(" "))
+    const matching = yield* store.load(tasks, (text, { title }) => holdsAll(`${title}\n${text}`, terms))
+    const found = memoryView(matching, terms)
+    return {
+      json: found,
+      text: () =>
+        found
+          .map(
+            ({ date, taskTitle, taskId, body }) =>
+              `${bold(date)}  ${taskTitle}  ${dim(taskId)}\n${indent(body)}`,
+          )
+          .join("\n\n"),
+      notices: [...(found.length === 0 ? ["No notes match."] : []), ...problemNotices(problems)],
+    }
+  }),
+})
+
+export const deskCommands: ReadonlyArray<Command> = [list, showToday, show, memory, open]

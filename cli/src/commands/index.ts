@@ -1,0 +1,59 @@
+import { attempt, Refused } from "@ledge/core/errors.ts"
+import { version } from "../../../package.json"
+import { findCommand } from "../arguments.ts"
+import { type Command, type CommandGroup, command } from "../command.ts"
+import { completionScript } from "../render/completions.ts"
+import { commandHelp, overview } from "../render/help.ts"
+import { configCommands } from "./config.ts"
+import { contentCommands } from "./content.ts"
+import { deskCommands } from "./desk.ts"
+import { doctor } from "./doctor.ts"
+import { edit } from "./edit.ts"
+import { lifecycleCommands } from "./lifecycle.ts"
+import { pendingCommands } from "./pending.ts"
+import { sessionCommands } from "./session.ts"
+import { init, setup } from "./setup.ts"
+import { undo } from "./undo.ts"
+import { weekCommands } from "./week.ts"
+
+const help = command({
+  name: "help",
+  args: "[command...]",
+  summary: "Explain Ledge, or one command",
+  run: ({ args }) =>
+    attempt(() => {
+      const topic = args.length > 0 ? findCommand(COMMANDS, args)[0] : undefined
+      return { json: topic ?? GROUPS, text: () => (topic ? commandHelp(topic, COMMANDS) : overview(GROUPS)) }
+    }),
+})
+
+const completions = command({
+  name: "completions",
+  args: "<shell>",
+  summary: "Print tab completion for bash, zsh or fish",
+  details:
+    'Put `eval "$(ledge completions zsh)"` in ~/.zshrc, likewise for bash, or `ledge completions fish | source`.',
+  run: ({ args: [shell = ""] }) =>
+    attempt(() => {
+      const script = completionScript(shell, COMMANDS)
+      if (script === undefined)
+        throw new Refused({ message: `There is no completion for "${shell}". Use bash, zsh or fish.` })
+      return { json: { script }, text: () => script }
+    }),
+})
+
+const showVersion = command({
+  name: "version",
+  summary: "Print the version",
+  run: () => attempt(() => ({ json: { version }, text: () => version })),
+})
+
+const GROUPS: ReadonlyArray<CommandGroup> = [
+  { title: "Look", commands: [...deskCommands, ...weekCommands, ...pendingCommands] },
+  { title: "Tasks", commands: [...lifecycleCommands, edit, undo] },
+  { title: "In a task", commands: contentCommands },
+  { title: "Agents", commands: sessionCommands },
+  { title: "Set-up", commands: [setup, doctor, ...configCommands, init, completions, help, showVersion] },
+]
+
+export const COMMANDS: ReadonlyArray<Command> = GROUPS.flatMap(({ commands }) => commands)

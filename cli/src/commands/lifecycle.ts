@@ -1,0 +1,161 @@
+import { parseDay, today } from "@ledge/core/calendar.ts"
+import { placeOf } from "@ledge/core/capture/choose-task.ts"
+import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
+import { attempt, type Outcome, Refused } from "@ledge/core/errors.ts"
+import { statIfPresent } from "@ledge/core/files.ts"
+import { Scanner } from "@ledge/core/scanner/scanner.ts"
+import { Store } from "@ledge/core/store/store.ts"
+import * as Edit from "@ledge/core/store/task/edits.ts"
+import type { Task } from "@ledge/core/store/task/task.ts"
+import { count } from "@ledge/core/text.ts"
+import { summariseFindings } from "@ledge/core/views/findings.ts"
+import { leftBehind } from "@ledge/core/views/pending.ts"
+import * as Effect from "effect/Effect"
+import { textOf } from "../arguments.ts"
+import { type Command, command, type Reply } from "../command.ts"
+
+export const repoOf = (typed: string): string | null =>
+  typed === "" || typed === "none" ? null : absolutePath(typed, ".")
+
+export const missingFolderNotice = (repo: string | null | undefined): Array<string> =>
+  repo && !statIfPresent(repo)
+    ? [`${withTilde(repo)} does not exist, so no session will match this task yet.`]
+    : []
+
+/** Runs an edit and answers with the task, or with one line about it. */
+export const editTask = (
+  id: string | undefined,
+  edit: () => Edit.TaskEdit,
+  say: (task: Task) => string,
+): Outcome<Reply, Store> =>
+  attempt(edit).pipe(
+    Effect.flatMap((change) => Store.use((store) => store.edit(id ?? "", change))),
+    Effect.map((task) => ({ json: task, text: () => say(task) })),
+  )
+
+/** In a linked worktree the task belongs to the repository, and its branch tells it from its neighbours. */
+const placeHere = (): Pick<Edit.TaskDetails, "repo" | "branch"> => {
+  const { isRepository, main, checkout, branch } = placeOf(process.cwd())
+  return isRepository ? { repo: main, branch: checkout === main ? undefined : branch } : {}
+}
+
+const add = command({
+  name: "add",
+  args: "<title...>",
+  summary: "Add a task",
+  details: "Inside a git checkout the task takes that repository, and in a linked worktree its branch too.",
+  flags: {
+    repo: { value: "path", help: "its folder, or none" },
+    "no-repo": { help: "give it no folder" },
+    branch: { value: "name", help: "sessions on this branch get this task" },
+    requirement: { value: "text", help: "what it is for, and when it is done" },
+    when: { value: "day", help: "plan it for a day" },
+    backlog: { help: "put it in the backlog" },
+  },
+  run: Effect.fnUntraced(function* ({ args, flags }) {
+    const day = yield* today
+    const input = yield* attempt(() => ({
+      title: textOf(args),
+      status: flags.backlog ? ("backlog" as const) : undefined,
+      requirement: flags.requirement && textOf([flags.requirement]),
+      planned: flags.when === undefined ? undefined : parseDay(flags.when, day),
+      ...(flags["no-repo"] ? {} : flags.repo === undefined ? placeHere() : { repo: repoOf(flags.repo) }),
+      ...(flags.branch !== undefined && { branch: flags.branch }),
+    }))
+    const task = yield* (yield* Store).add(input)
+    const where = [task.repo && ` for ${withTilde(task.repo)}`, task.branch && ` on ${task.branch}`]
+      .filter(Boolean)
+      .join("")
+    return {
+      json: task,
+      text: () => `Added ${task.id}${flags.backlog ? " to the backlog" : ""}${where}.`,
+      notices: missingFolderNotice(task.repo),
+    }
+  }),
+})
+
+const start = command({
+  name: "start",
+  args: "<id>",
+  summary: "Make a task current and put it first",
+  run: ({ args: [id] }) =>
+    editTask(
+      id,
+      () => Edit.start,
+      (task) => `Started ${task.id}.`,
+    ),
+})
+
+const park = command({
+  name: "park",
+  args: "<id> [reason...]",
+  summary: "Move a task to the backlog, with the reason",
+  run: ({ args: [id, ...words] }) =>
+    editTask(
+      id,
+      () => Edit.park(textOf(words)),
+      (task) => `Parked ${task.id}.`,
+    ),
+})
+
+const done = command({
+  name: "done",
+  args: "<id>",
+  summary: "Finish a task and archive it",
+  details: "It tells you when the task's branch or repository still holds work that is on no remote.",
+  run: Effect.fnUntraced(function* ({ args: [id = ""] }) {
+    const task = yield* (yield* Store).edit(id, Edit.finish)
+    const left = task.repo ? leftBehind(task, yield* (yield* Scanner).scanOne(task.repo)) : []
+    return {
+      json: task,
+      text: () => `Finished ${task.id}.`,
+      notices: left.map(
+        ({ repo, findings }) =>
+          `Still only on this machine, in ${withTilde(repo)}: ${summariseFindings(findings, "").join(", ")}.`,
+      ),
+    }
+  }),
+})
+
+const YES = { yes: { help: "go ahead" } } as const
+
+const deleteTask = command({
+  name: "delete",
+  args: "<id>",
+  summary: "Remove a task's file",
+  flags: YES,
+  run: Effect.fnUntraced(function* ({ args: [id = ""], flags }) {
+    const store = yield* Store
+    if (!flags.yes) {
+      const { title, id: fullId } = yield* store.get(id)
+      return yield* new Refused({ message: `This deletes "${title}" (${fullId}). Add --yes to go ahead.` })
+    }
+    const task = yield* store.delete(id)
+    return { json: task, text: () => `Deleted ${task.id}. \`ledge undo\` brings it back.` }
+  }),
+})
+
+const merge = command({
+  name: "merge",
+  args: "<id> <duplicates...>",
+  summary: "Fold other tasks into one",
+  details:
+    "Their items, notes and sessions move over, the rest goes under References, and their files are removed.",
+  flags: YES,
+  run: Effect.fnUntraced(function* ({ args: [id = "", ...others], flags }) {
+    const store = yield* Store
+    if (!flags.yes) {
+      const [kept, ...absorbed] = (yield* Effect.forEach([id, ...others], store.get)).map((task) => task.id)
+      return yield* new Refused({
+        message: `This folds ${absorbed.join(", ")} into ${kept}. Add --yes to go ahead.`,
+      })
+    }
+    const result = yield* store.merge(id, others)
+    return {
+      json: result,
+      text: () => `Merged ${count(result.merged.length, "task")} into ${result.task.id}.`,
+    }
+  }),
+})
+
+export const lifecycleCommands: ReadonlyArray<Command> = [add, start, park, done, deleteTask, merge]

@@ -1,0 +1,63 @@
+import { installedAgents } from "@ledge/core/agents/installed.ts"
+import { Config } from "@ledge/core/config/config.ts"
+import { Home } from "@ledge/core/config/home.ts"
+import { withTilde } from "@ledge/core/config/locations.ts"
+import { type Outcome, Refused } from "@ledge/core/errors.ts"
+import { checkPath } from "@ledge/core/setup/checks.ts"
+import { initStore } from "@ledge/core/setup/init.ts"
+import { removalSteps, setupSteps } from "@ledge/core/setup/steps.ts"
+import * as Effect from "effect/Effect"
+import { type Command, command } from "../command.ts"
+import { canAsk, printMessage } from "../terminal/output.ts"
+
+const agreement: Outcome<void> = Effect.gen(function* () {
+  if (!canAsk()) return yield* new Refused({ message: "Nothing was changed. Add --yes to go ahead." })
+  // Bun's own prompt answers no to anything but y.
+  if (!confirm("Go ahead?")) return yield* new Refused({ message: "Nothing was changed." })
+})
+
+export const setup: Command = command({
+  name: "setup",
+  summary: "Connect the agents on this machine, and find your code",
+  details: "It lists its changes and asks first. Your tasks are never removed.",
+  flags: {
+    yes: { help: "do not ask" },
+    remove: { help: "take out what setup put in" },
+  },
+  run: Effect.fnUntraced(function* ({ flags }) {
+    const steps = yield* flags.remove ? removalSteps : setupSteps
+    const changes = steps.map(({ description }) => description)
+    if (steps.length > 0) {
+      printMessage(["Ledge will:", ...changes.map((change) => `  • ${change}`)].join("\n"))
+      if (!flags.yes) yield* agreement
+      for (const step of steps) yield* step.run
+    }
+    if (flags.remove) return { json: { changes }, text: () => "Removed. Your tasks are as they were." }
+
+    const agents = installedAgents(yield* (yield* Config).settings)
+    const path = checkPath()
+    const outcome =
+      agents.length === 0
+        ? "No agent is on PATH. Install Claude Code, then run `ledge setup` again."
+        : `${agents.map(({ label }) => label).join(", ")}: new sessions are briefed. In a repository, try \`ledge add "title"\`.`
+    return {
+      json: { changes, agents: agents.map(({ name }) => name) },
+      text: () => outcome,
+      notices: path.state === "ok" ? [] : [`${path.detail}. ${path.fix}`],
+    }
+  }),
+})
+
+export const init: Command = command({
+  name: "init",
+  summary: "Write the default settings and a sample task",
+  details: "No other command needs it.",
+  run: Effect.fnUntraced(function* () {
+    const { isNew } = yield* initStore
+    const { root } = yield* Home
+    return {
+      json: { home: root, created: isNew },
+      text: () => `${isNew ? "Made" : "There is already"} a store in ${withTilde(root)}.`,
+    }
+  }),
+})

@@ -1,0 +1,54 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { type Outcome, Refused } from "../errors.ts"
+import type { AgentName } from "./agent.ts"
+import { agentOfTranscript } from "./identity.ts"
+
+const OptionalText = Schema.optional(Schema.NullOr(Schema.String))
+
+/** The fields that all three agents send. */
+const Payload = Schema.fromJsonString(
+  Schema.Struct({
+    hook_event_name: Schema.String,
+    session_id: OptionalText,
+    cwd: OptionalText,
+    transcript_path: OptionalText,
+  }),
+)
+
+export interface HookEvent {
+  /** `undefined` for an event that Ledge has no use for. */
+  readonly kind: "start" | "turn-end" | "end" | undefined
+  readonly name: string
+  readonly agent: AgentName | undefined
+  readonly sessionId: string | undefined
+  readonly folder: string
+  readonly transcriptPath: string | undefined
+}
+
+const KINDS: ReadonlyMap<string, HookEvent["kind"]> = new Map([
+  ["SessionStart", "start"],
+  ["Stop", "turn-end"],
+  ["AfterAgent", "turn-end"],
+  ["SessionEnd", "end"],
+])
+
+export const decodeHookEvent = (input: string): Outcome<HookEvent> =>
+  Schema.decodeEffect(Payload)(input).pipe(
+    // The parser's own message could quote the payload, and with it a prompt.
+    Effect.mapError(
+      () => new Refused({ message: `the payload (${input.length} characters) is not a hook's JSON` }),
+    ),
+    Effect.map(({ hook_event_name: name, session_id, cwd, transcript_path }) => ({
+      kind: KINDS.get(name),
+      name,
+      agent: transcript_path ? agentOfTranscript(transcript_path) : undefined,
+      sessionId: session_id ?? undefined,
+      folder: cwd || process.cwd(),
+      transcriptPath: transcript_path || undefined,
+    })),
+  )
+
+/** The one form of output that reaches the model in all three agents. */
+export const encodeContext = (event: HookEvent, context: string): string =>
+  JSON.stringify({ hookSpecificOutput: { hookEventName: event.name, additionalContext: context } })

@@ -1,0 +1,83 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import { Refused } from "./errors.ts"
+
+/** `2026-03-02`, a day on the user's own calendar. */
+export type Day = string
+/** `2026-W10`, an ISO week. */
+export type WeekId = string
+/** `2026-03-02T09:15:00+01:00`. */
+export type Timestamp = string
+
+export const WEEKDAYS = [
+  "Monday",
+  "Tuesday",
+  "Wednesday",
+  "Thursday",
+  "Friday",
+  "Saturday",
+  "Sunday",
+] as const
+
+export const timestampAt = (epochMilliseconds: number): Timestamp =>
+  Temporal.Instant.fromEpochMilliseconds(Math.trunc(epochMilliseconds)).toString({
+    timeZone: Temporal.Now.timeZoneId(),
+    smallestUnit: "second",
+  })
+
+export const dayOf = (timestamp: Timestamp): Day => timestamp.slice(0, 10)
+
+export const now: Effect.Effect<Timestamp> = Effect.map(Clock.currentTimeMillis, timestampAt)
+
+export const today: Effect.Effect<Day> = Effect.map(now, dayOf)
+
+export const isDay = (text: string): boolean => {
+  if (!/^\d{4}-\d\d-\d\d$/.test(text)) return false
+  try {
+    Temporal.PlainDate.from(text)
+    return true
+  } catch {
+    return false
+  }
+}
+
+export const addDays = (day: Day, days: number): Day => Temporal.PlainDate.from(day).add({ days }).toString()
+
+export const weekdayOf = (day: Day): string =>
+  (WEEKDAYS[Temporal.PlainDate.from(day).dayOfWeek - 1] ?? "").slice(0, 3)
+
+export const weekOf = (day: Day): WeekId => {
+  const { yearOfWeek, weekOfYear } = Temporal.PlainDate.from(day)
+  return `${String(yearOfWeek).padStart(4, "0")}-W${String(weekOfYear).padStart(2, "0")}`
+}
+
+export const mondayOf = (week: WeekId): Day => {
+  const inFirstWeek = Temporal.PlainDate.from(`${week.slice(0, 4)}-01-04`)
+  return inFirstWeek.add({ days: (Number(week.slice(6)) - 1) * 7 + 1 - inFirstWeek.dayOfWeek }).toString()
+}
+
+export const addWeeks = (week: WeekId, weeks: number): WeekId => weekOf(addDays(mondayOf(week), weeks * 7))
+
+export const parseWeek = (text: string): WeekId => {
+  const [, year, number] = /^(\d{4})-?W(\d\d?)$/i.exec(text.trim()) ?? []
+  const week = `${year}-W${number?.padStart(2, "0")}`
+  if (year && weekOf(mondayOf(week)) === week) return week
+  throw new Refused({ message: `"${text}" is not a week. Write it like 2026-W10.` })
+}
+
+const DAYS_FROM_TODAY: ReadonlyMap<string, number> = new Map([
+  ["yesterday", -1],
+  ["today", 0],
+  ["tomorrow", 1],
+])
+
+/** Reads a date, a word such as `tomorrow`, or a weekday, which means the first one on or after `from`. */
+export const parseDay = (text: string, today: Day, from: Day = today): Day => {
+  const word = text.trim().toLowerCase()
+  if (isDay(word)) return word
+  const offset = DAYS_FROM_TODAY.get(word)
+  if (offset !== undefined) return addDays(today, offset)
+  const weekday = WEEKDAYS.findIndex((name) => word.length >= 3 && name.toLowerCase().startsWith(word))
+  if (weekday >= 0) return addDays(from, (weekday + 8 - Temporal.PlainDate.from(from).dayOfWeek) % 7)
+  throw new Refused({ message: `"${text}" is not a day. Use YYYY-MM-DD, today, tomorrow or a weekday.` })
+}

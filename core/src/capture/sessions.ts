@@ -1,0 +1,80 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { now, today, weekOf } from "../calendar.ts"
+import { Home, type Paths } from "../config/home.ts"
+import type { Outcome, Problem } from "../errors.ts"
+import { readInsights } from "../store/insights.ts"
+import { withLock } from "../store/lock.ts"
+import { readSession, type SessionPatch, writeSession } from "../store/session-record.ts"
+import { Store } from "../store/store.ts"
+import { withStatus } from "../store/task/task.ts"
+import { Weeks } from "../store/week/weeks.ts"
+import { compareText } from "../text.ts"
+import { taskBrief } from "../views/brief.ts"
+import type { ContextFacts } from "../views/context.ts"
+import { itemsOn } from "../views/today.ts"
+import { chooseTask, linkedTasks, matchPlace, placeOf } from "./choose-task.ts"
+
+export type Situation = ContextFacts | { readonly task: undefined; readonly problems: ReadonlyArray<Problem> }
+
+interface SessionsMethods {
+  /** The task that a session in this folder is on, with what its brief needs. */
+  situation(folder: string, sessionId: string | undefined): Outcome<Situation>
+  brief(taskId: string): Outcome<string>
+  /** Notes a sign of life, creating the record if need be. */
+  touch(sessionId: string, patch: SessionPatch): Outcome<void>
+  /** Links a session that was never linked, when exactly one task fits its folder. */
+  adopt(folder: string, sessionId: string): Outcome<void>
+}
+
+export class Sessions extends Context.Service<Sessions, SessionsMethods>()("ledge/core/Sessions") {
+  static readonly layer: Layer.Layer<Sessions, never, Home | Store | Weeks> = Layer.effect(
+    Sessions,
+    Effect.gen(function* () {
+      return make(yield* Home, yield* Store, yield* Weeks)
+    }),
+  )
+}
+
+const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): SessionsMethods => ({
+  situation: Effect.fnUntraced(function* (folder, sessionId) {
+    const { tasks, problems } = yield* store.list
+    const taskId = sessionId && readSession(paths, sessionId)?.taskId
+    const choice = chooseTask(tasks, { sessionId, taskId }, placeOf(folder))
+    const [task] = choice ? yield* store.load([choice.task]) : []
+    if (choice === undefined || task === undefined) return { task: undefined, problems }
+    const day = yield* today
+    const week = yield* weeks.readOrReport(weekOf(day))
+    return {
+      task,
+      tied: choice.tied,
+      today: day,
+      weekItems: itemsOn(week.week, day),
+      problems: [...problems, ...week.problems],
+    }
+  }),
+
+  brief: Effect.fnUntraced(function* (taskId) {
+    const task = yield* store.get(taskId)
+    const [session] = task.sessions
+      .flatMap((id) => readSession(paths, id) ?? [])
+      .filter(({ summary }) => summary)
+      .sort((left, right) => compareText(right.lastActivity, left.lastActivity))
+    return taskBrief({ task, insights: readInsights(paths, task.id), session })
+  }),
+
+  touch: Effect.fnUntraced(function* (sessionId, patch) {
+    const at = yield* now
+    yield* withLock(paths.lock, () => writeSession(paths, sessionId, at, { lastActivity: at, ...patch }))
+  }),
+
+  adopt: Effect.fnUntraced(function* (folder, sessionId) {
+    // A session that finished its task must not be handed the next one in the folder.
+    if (readSession(paths, sessionId)?.taskId !== undefined) return
+    const { tasks } = yield* store.list
+    if (linkedTasks(tasks, { sessionId }).some(({ status }) => status !== "backlog")) return
+    const choice = matchPlace(withStatus(tasks, "current"), placeOf(folder))
+    if (choice?.tied.length === 0) yield* store.link(choice.task.id, sessionId)
+  }),
+})

@@ -1,0 +1,81 @@
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import * as SchemaIssue from "effect/SchemaIssue"
+import {
+  applyEdits,
+  findNodeAtLocation,
+  modify,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser"
+import { Unreadable } from "../errors.ts"
+import { lineAt } from "../files.ts"
+import { Settings } from "./settings.ts"
+
+export type JsonObject = Readonly<Record<string, unknown>>
+
+export interface ConfigFile {
+  readonly settings: Settings
+  /** The settings over everything else that the file holds. */
+  readonly merged: JsonObject
+}
+
+const BOM = "\ufeff"
+const LENIENT = { allowTrailingComma: true, allowEmptyContent: true }
+
+const merge = (base: JsonObject, over: JsonObject): JsonObject => ({
+  ...base,
+  ...Object.fromEntries(
+    Object.entries(over).map(([key, value]) => {
+      const under = base[key]
+      return [key, Predicate.isObject(value) && Predicate.isObject(under) ? merge(under, value) : value]
+    }),
+  ),
+})
+
+export const parseConfig = (source: string, file: string): ConfigFile => {
+  const text = source.replace(BOM, "")
+  const errors: Array<ParseError> = []
+  const written: unknown = parse(text, errors, LENIENT) ?? {}
+  if (errors[0]) {
+    const cause = `invalid JSON (${printParseErrorCode(errors[0].error)})`
+    throw Unreadable.at({ file, line: lineAt(text, errors[0].offset), cause })
+  }
+  const decoded = Schema.decodeUnknownResult(Settings)(written)
+  if (Result.isSuccess(decoded)) {
+    return { settings: decoded.success, merged: merge(written as JsonObject, decoded.success) }
+  }
+  const [issue] = SchemaIssue.makeFormatterStandardSchemaV1()(decoded.failure.issue).issues
+  const path = (issue?.path ?? []) as Array<string | number>
+  const tree = parseTree(text, [], LENIENT)
+  const offset = (tree && findNodeAtLocation(tree, path)?.offset) ?? 0
+  throw Unreadable.at({
+    file,
+    line: lineAt(text, offset),
+    cause: `${path.join(".") || "settings"}: ${issue?.message}`,
+  })
+}
+
+/** Sets one value, or removes it for `undefined`, keeping comments and layout. */
+export const patchConfig = (source: string, path: ReadonlyArray<string>, value: unknown): string => {
+  const text = source.replace(BOM, "")
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  "
+  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: "\n" }
+  const patched = applyEdits(text, modify(text, [...path], value, { formattingOptions }))
+  return source.startsWith(BOM) ? BOM + patched : patched
+}
+
+export const valueAt = (object: JsonObject, path: ReadonlyArray<string>): unknown =>
+  path.reduce<unknown>(
+    (value, key) => (Predicate.isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined),
+    object,
+  )
+
+/** Dotted names of every leaf, such as `scan.maxDepth`. */
+export const settingNames = (object: JsonObject): Array<string> =>
+  Object.entries(object).flatMap(([key, value]) =>
+    Predicate.isObject(value) ? settingNames(value).map((name) => `${key}.${name}`) : [key],
+  )

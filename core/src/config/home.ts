@@ -1,0 +1,31 @@
+import { join } from "node:path"
+import * as Context from "effect/Context"
+import * as Layer from "effect/Layer"
+
+const ENTRIES = {
+  tasks: "tasks",
+  archive: "archive",
+  weeks: "weeks",
+  config: "config.json",
+  sessions: "sessions",
+  insights: "insights",
+  journal: "journal",
+  dismissed: "dismissed.json",
+  setup: "setup.json",
+  hookLog: "hooks.log",
+  lock: ".lock",
+  cache: "cache",
+} as const
+
+export type Paths = Readonly<Record<keyof typeof ENTRIES | "root", string>>
+
+export const pathsOf = (root: string): Paths =>
+  ({
+    root,
+    ...Object.fromEntries(Object.entries(ENTRIES).map(([name, entry]) => [name, join(root, entry)])),
+  }) as Paths
+
+/** Where each kind of data lives. */
+export class Home extends Context.Service<Home, Paths>()("ledge/core/Home") {
+  static readonly layer = (root: string): Layer.Layer<Home> => Layer.succeed(Home, pathsOf(root))
+}

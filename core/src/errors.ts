@@ -1,0 +1,52 @@
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+
+/** A file that Ledge cannot read with certainty. It is reported and left as it is. */
+export interface Problem {
+  readonly file: string
+  readonly line: number
+  readonly cause: string
+}
+
+export const describeProblem = ({ file, line, cause }: Problem): string => `${file}:${line}: ${cause}`
+
+/** The request is malformed, or carrying it out would lose something. */
+export class Refused extends Data.TaggedError("Refused")<{ readonly message: string }> {}
+
+export class NotFound extends Data.TaggedError("NotFound")<{ readonly message: string }> {}
+
+export class Unreadable extends Data.TaggedError("Unreadable")<{
+  readonly message: string
+  readonly problem: Problem
+}> {
+  static at(problem: Problem): Unreadable {
+    return new Unreadable({ problem, message: describeProblem(problem) })
+  }
+}
+
+/** The operating system said no: a full disk, a read-only folder, a missing program. */
+export class SystemFailure extends Data.TaggedError("SystemFailure")<{ readonly message: string }> {}
+
+export type LedgeError = Refused | NotFound | Unreadable | SystemFailure
+
+export type Outcome<A, Services = never> = Effect.Effect<A, LedgeError, Services>
+
+export const errorCode = (error: unknown): string | undefined =>
+  error instanceof Error && "code" in error ? String(error.code) : undefined
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+const isLedgeError = (error: unknown): error is LedgeError =>
+  [Refused, NotFound, Unreadable, SystemFailure].some((kind) => error instanceof kind)
+
+/** Runs plain code, turning the errors above and system errors into failures. Anything else is a bug. */
+export const attempt = <A>(run: () => A): Outcome<A> =>
+  Effect.suspend((): Outcome<A> => {
+    try {
+      return Effect.succeed(run())
+    } catch (error) {
+      if (isLedgeError(error)) return Effect.fail(error)
+      if (errorCode(error) === undefined) return Effect.die(error)
+      return Effect.fail(new SystemFailure({ message: messageOf(error) }))
+    }
+  })

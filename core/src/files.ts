@@ -1,0 +1,111 @@
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs"
+import { dirname } from "node:path"
+import { errorCode, messageOf, Unreadable } from "./errors.ts"
+
+export const MAX_FILE_BYTES = 5 * 1024 * 1024
+
+const MAX_LOG_BYTES = 1024 * 1024
+
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true })
+
+export const statIfPresent = (path: string): Stats | undefined => statSync(path, { throwIfNoEntry: false })
+
+export const ensureFolder = (path: string): void => void mkdirSync(path, { recursive: true, mode: 0o700 })
+
+export const listFolder = (path: string): Array<string> => {
+  try {
+    return readdirSync(path).sort()
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return []
+    throw error
+  }
+}
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length
+
+/** A file that a person may have edited, BOM included, or `undefined` when there is none. */
+export const readText = (file: string): string | undefined => {
+  const unreadable = (cause: string, line = 1): Unreadable => Unreadable.at({ file, line, cause })
+  let bytes: Buffer
+  try {
+    const stats = statIfPresent(file)
+    if (stats === undefined) return undefined
+    if (!stats.isFile()) throw unreadable("this is not a regular file")
+    if (stats.size > MAX_FILE_BYTES) throw unreadable("the file is over the 5 MB limit; move some text out")
+    bytes = readFileSync(file)
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return undefined
+    throw error instanceof Unreadable ? error : unreadable(messageOf(error))
+  }
+  try {
+    return utf8.decode(bytes)
+  } catch {
+    const lossy = bytes.toString()
+    throw unreadable("the file is not UTF-8; save it as UTF-8", lineAt(lossy, lossy.indexOf("\ufffd")))
+  }
+}
+
+/** For files that only Ledge writes, where a damaged one counts as absent. */
+export const readJson = (file: string): unknown => {
+  try {
+    return JSON.parse(readFileSync(file, "utf8"))
+  } catch {
+    return undefined
+  }
+}
+
+export const formatJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
+
+export const hashText = (text: string): string => Bun.hash(text).toString(36)
+
+export interface StagedFile {
+  readonly publish: () => void
+  readonly discard: () => void
+}
+
+/** Writes beside the file, so that one rename replaces it whole. A symlink and the mode are kept. */
+export const stageFile = (file: string, text: string, options: { readonly flush: boolean }): StagedFile => {
+  const existing = statIfPresent(file)
+  const target = existing ? realpathSync(file) : file
+  const temporary = `${target}.${process.pid}.tmp`
+  const discard = (): void => rmSync(temporary, { force: true })
+  if (!existing) ensureFolder(dirname(file))
+  try {
+    writeFileSync(temporary, text, { mode: 0o600, flush: options.flush })
+    if (existing) chmodSync(temporary, existing.mode)
+  } catch (error) {
+    discard()
+    throw error
+  }
+  return { publish: () => renameSync(temporary, target), discard }
+}
+
+export const replaceFile = (file: string, text: string): void =>
+  stageFile(file, text, { flush: false }).publish()
+
+export const writeCache = (file: string, value: unknown): void => {
+  try {
+    replaceFile(file, JSON.stringify(value))
+  } catch {
+    // A cache that cannot be written costs speed and nothing else.
+  }
+}
+
+/** Appends one line, keeping at most one older generation of the log. */
+export const appendLog = (file: string, line: string): void => {
+  ensureFolder(dirname(file))
+  if ((statIfPresent(file)?.size ?? 0) > MAX_LOG_BYTES) renameSync(file, `${file}.1`)
+  appendFileSync(file, `${line}\n`, { mode: 0o600 })
+}

@@ -1,0 +1,14 @@
+import { existsSync } from "node:fs"
+import { basename, join } from "node:path"
+
+/** Defined when the launcher bundles this code. */
+declare const BUNDLE_FOLDER: string | undefined
+
+/** The package's own folder. The bundler keeps `__dirname` pointing at the source. */
+export const installRoot: string = join(__dirname, "..", "..")
+
+/** The file to start a worker from: its bundle while that exists, else its source. */
+export const workerFile = (source: string): string => {
+  const bundled = typeof BUNDLE_FOLDER === "string" && join(BUNDLE_FOLDER, `${basename(source, ".ts")}.js`)
+  return bundled && existsSync(bundled) ? bundled : join(installRoot, source)
+}

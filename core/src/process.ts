@@ -1,0 +1,26 @@
+import * as Effect from "effect/Effect"
+import { messageOf, type Outcome, SystemFailure } from "./errors.ts"
+
+const TIMEOUT_MILLISECONDS = 60_000
+
+/** Runs a program without a shell and returns its output, or fails with what it complained of. */
+export const runProgram = (command: ReadonlyArray<string>, folder?: string): Outcome<string> =>
+  Effect.tryPromise({
+    try: async (signal) => {
+      const child = Bun.spawn([...command], {
+        cwd: folder,
+        stdin: "ignore",
+        stderr: "pipe",
+        signal,
+        timeout: TIMEOUT_MILLISECONDS,
+      })
+      const [output, complaint, code] = await Promise.all([
+        child.stdout.text(),
+        child.stderr.text(),
+        child.exited,
+      ])
+      if (code !== 0) throw new Error(complaint.trim() || output.trim() || `exit code ${code}`)
+      return output
+    },
+    catch: (error) => new SystemFailure({ message: `\`${command.join(" ")}\` failed: ${messageOf(error)}` }),
+  })

@@ -1,0 +1,54 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
+import { Home } from "../config/home.ts"
+import type { Outcome } from "../errors.ts"
+import { formatJson, hashText, readJson, readText } from "../files.ts"
+import { Journal } from "../store/journal.ts"
+import type { Finding, RepoStatus } from "./pending.ts"
+
+/** The fingerprints of dismissed findings, by checkout. */
+const Dismissed = Schema.Record(Schema.String, Schema.Array(Schema.String))
+
+export type Dismissed = typeof Dismissed.Type
+
+/** Any change to a finding gives it a new fingerprint, which brings it back. */
+export const fingerprintOf = (finding: Finding): string => hashText(JSON.stringify(finding))
+
+interface DismissalsMethods {
+  readonly all: Effect.Effect<Dismissed>
+  /** Dismisses or restores some of a checkout's findings. */
+  set(status: RepoStatus, findings: ReadonlyArray<Finding>, dismissed: boolean): Outcome<void>
+}
+
+export class Dismissals extends Context.Service<Dismissals, DismissalsMethods>()("ledge/core/Dismissals") {
+  static readonly layer: Layer.Layer<Dismissals, never, Home | Journal> = Layer.effect(
+    Dismissals,
+    Effect.gen(function* () {
+      return make((yield* Home).dismissed, yield* Journal)
+    }),
+  )
+}
+
+const make = (file: string, journal: Journal["Service"]): DismissalsMethods => {
+  const read = (): Dismissed => {
+    const stored = readJson(file)
+    return stored !== undefined && Schema.is(Dismissed)(stored) ? stored : {}
+  }
+  return {
+    all: Effect.sync(read),
+    set: (status, findings, dismissed) =>
+      journal.commit(() => {
+        const before = readText(file)
+        const { [status.repo]: earlier = [], ...others } = read()
+        const chosen = findings.map(fingerprintOf)
+        const kept = status.findings
+          .map(fingerprintOf)
+          .filter((print) => (chosen.includes(print) ? dismissed : earlier.includes(print)))
+        const after = formatJson(kept.length > 0 ? { ...others, [status.repo]: kept } : others)
+        const summary = `${dismissed ? "dismiss" : "restore"} findings in ${status.repo}`
+        return { summary, changes: [{ file, before, after }], result: undefined }
+      }),
+  }
+}

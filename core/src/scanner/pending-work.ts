@@ -1,0 +1,21 @@
+import * as Effect from "effect/Effect"
+import { Config } from "../config/config.ts"
+import type { Outcome } from "../errors.ts"
+import type { TaskHead } from "../store/task/task.ts"
+import { type PendingRow, pendingRows } from "../views/pending.ts"
+import { Dismissals } from "./dismissals.ts"
+import type { Scan } from "./pending.ts"
+
+/** Finished tasks count too: their repository may still hold the work. */
+export const foldersOf = (tasks: ReadonlyArray<TaskHead>): Array<string> =>
+  tasks.flatMap(({ repo }) => repo ?? [])
+
+/** A scan as it is shown: joined to tasks, aged, and with dismissed findings set aside. */
+export const rowsOf: (
+  scan: Scan,
+  tasks: ReadonlyArray<TaskHead>,
+) => Outcome<Array<PendingRow>, Config | Dismissals> = Effect.fnUntraced(function* (scan, tasks) {
+  if (scan.repos.length === 0) return []
+  const { settings } = yield* (yield* Config).settingsOrDefaults
+  return pendingRows(scan, tasks, yield* (yield* Dismissals).all, settings.scan.staleDays)
+})

@@ -1,0 +1,65 @@
+import { rmSync } from "node:fs"
+import { join } from "node:path"
+import * as Schema from "effect/Schema"
+import { listFolder, readJson, replaceFile, statIfPresent } from "../files.ts"
+
+const MAX_ENTRIES = 200
+const MAX_BYTES = 32 * 1024 * 1024
+/** Measuring the folder on every write would slow each hook, so small entries share one check. */
+const PRUNE_EVERY = 20
+const LARGE_ENTRY_CHARACTERS = 256 * 1024
+
+const JournalEntry = Schema.Struct({
+  version: Schema.Literal(1),
+  n: Schema.Int,
+  at: Schema.String,
+  author: Schema.String,
+  summary: Schema.String,
+  /** Made by a hook, so a bare `undo` looks past it. */
+  automatic: Schema.optional(Schema.Boolean),
+  undoes: Schema.optional(Schema.Array(Schema.Int)),
+  files: Schema.Array(
+    Schema.Struct({
+      path: Schema.String,
+      movedTo: Schema.optional(Schema.String),
+      before: Schema.optional(Schema.String),
+      afterHash: Schema.optional(Schema.String),
+      incidental: Schema.optional(Schema.Boolean),
+    }),
+  ),
+})
+
+export type JournalEntry = typeof JournalEntry.Type
+
+const entryFile = (folder: string, n: number): string => join(folder, `${n}.json`)
+
+const numbersNewestFirst = (folder: string): Array<number> =>
+  listFolder(folder)
+    .filter((name) => /^\d+\.json$/.test(name))
+    .map((name) => Number.parseInt(name, 10))
+    .sort((left, right) => right - left)
+
+export function* entriesNewestFirst(folder: string): Generator<JournalEntry> {
+  for (const n of numbersNewestFirst(folder)) {
+    const entry = readJson(entryFile(folder, n))
+    if (Schema.is(JournalEntry)(entry)) yield entry
+  }
+}
+
+export const removeEntry = (folder: string, n: number): void => rmSync(entryFile(folder, n), { force: true })
+
+const prune = (folder: string): void => {
+  let bytes = 0
+  for (const [age, n] of numbersNewestFirst(folder).entries()) {
+    bytes += statIfPresent(entryFile(folder, n))?.size ?? 0
+    if (age >= MAX_ENTRIES || (age > 0 && bytes > MAX_BYTES)) removeEntry(folder, n)
+  }
+}
+
+export const appendEntry = (folder: string, entry: Omit<JournalEntry, "version" | "n">): number => {
+  const n = (numbersNewestFirst(folder)[0] ?? 0) + 1
+  const text = JSON.stringify({ version: 1, n, ...entry })
+  replaceFile(entryFile(folder, n), text)
+  if (n % PRUNE_EVERY === 0 || text.length > LARGE_ENTRY_CHARACTERS) prune(folder)
+  return n
+}

@@ -1,0 +1,163 @@
+import { homedir } from "node:os"
+import { join, sep } from "node:path"
+import { version } from "../../../../package.json"
+import type { Paths } from "../../config/home.ts"
+import { messageOf, type Problem, Unreadable } from "../../errors.ts"
+import { hashText, listFolder, readJson, readText, statIfPresent, writeCache } from "../../files.ts"
+import { clip } from "../../text.ts"
+import { readDocument } from "../markdown/document.ts"
+import { parseFileName } from "./identity.ts"
+import { parseTask, parseTaskFile } from "./parse.ts"
+import { parseBody } from "./parse-body.ts"
+import {
+  byOrder,
+  progressOf,
+  type Status,
+  type Task,
+  type TaskFields,
+  type TaskHead,
+  UNORDERED,
+} from "./task.ts"
+
+/** A broken file keeps its id, so that nothing new can take it. */
+export interface TaskProblem extends Problem {
+  readonly id: string
+}
+
+export interface Listing {
+  /** In list order. */
+  readonly tasks: ReadonlyArray<TaskHead>
+  readonly problems: ReadonlyArray<TaskProblem>
+}
+
+export interface Catalog {
+  /** Looks at every file, and reads those that changed. */
+  list(): Listing
+  /** The whole task, or `undefined` when its file has gone or `wanted` rejects its text. */
+  load(head: TaskHead, wanted?: (text: string, head: TaskFields) => boolean): Task | undefined
+}
+
+interface Entry {
+  readonly file: string
+  /** Empty while the file is so fresh that another edit could get the same timestamps. */
+  readonly stamp: string
+  readonly hash: string
+  readonly head?: TaskHead
+  readonly problem?: TaskProblem
+}
+
+interface CacheFile {
+  readonly key: string
+  readonly entries: ReadonlyArray<Entry>
+}
+
+/** The coarsest timestamps of any common file system. */
+const SETTLE_MILLISECONDS = 2000
+const MAX_NEXT_CHARACTERS = 300
+
+const isTaskFile = (name: string): boolean => /^[^.].*\.md$/is.test(name)
+
+const toProblem = (error: unknown, file: string, text = ""): TaskProblem => ({
+  ...(error instanceof Unreadable ? error.problem : { file, line: 1, cause: messageOf(error) }),
+  id: /^id:[ \t]*["']?([^\s"']+)/im.exec(text)?.[1] ?? parseFileName(file).id,
+})
+
+const readEntry = (file: string, stamp: string, text: string, hash: string): Entry => {
+  try {
+    const { fields, body } = parseTaskFile(text, file)
+    const { ticked, total, next } = progressOf(body)
+    const progress = { ticked, total, next: next && clip(next, MAX_NEXT_CHARACTERS) }
+    return { file, stamp, hash, head: { ...fields, progress } }
+  } catch (error) {
+    return { file, stamp, hash, problem: toProblem(error, file, text) }
+  }
+}
+
+/** The entry for a file as it is now: `known` itself when nothing changed. */
+const refreshEntry = (file: string, known: Entry | undefined, settledBefore: number): Entry | undefined => {
+  try {
+    const stats = statIfPresent(file)
+    if (stats === undefined) return undefined
+    // The change time cannot be set by a program, so it catches edits that keep the size and mtime.
+    const isSettled = stats.ctimeMs < settledBefore
+    const stamp = isSettled ? `${stats.ino}:${stats.size}:${Math.trunc(stats.ctimeMs)}` : ""
+    if (isSettled && known?.stamp === stamp) return known
+    const text = readText(file)
+    if (text === undefined) return undefined
+    const hash = hashText(text)
+    if (known?.hash !== hash) return readEntry(file, stamp, text, hash)
+    return known.stamp === stamp ? known : { ...known, stamp }
+  } catch (error) {
+    return { file, stamp: "", hash: "", problem: toProblem(error, file) }
+  }
+}
+
+const duplicateOf = (head: TaskHead, firstFile: string): TaskProblem => {
+  const lines = readDocument(readText(head.file) ?? "").lines
+  return {
+    id: head.id,
+    file: head.file,
+    line: Math.max(1, lines.findIndex((line) => /^\s*id\s*:/i.test(line)) + 1),
+    cause: `the id "${head.id}" is also used by ${firstFile}; change one of them`,
+  }
+}
+
+const toListing = (entries: Iterable<Entry>): Listing => {
+  const byId = new Map<string, TaskHead>()
+  const problems: Array<TaskProblem> = []
+  for (const { head, problem } of entries) {
+    if (problem) problems.push(problem)
+    if (head === undefined) continue
+    const first = byId.get(head.id)
+    if (first) problems.push(duplicateOf(head, first.file))
+    else byId.set(head.id, head)
+  }
+  const lastOrder: Record<Status, number> = { current: 0, backlog: 0, done: 0 }
+  const tasks = [...byId.values()].sort(byOrder).map((head) => {
+    const placed = head.order === UNORDERED ? { ...head, order: lastOrder[head.status] + 1 } : head
+    lastOrder[head.status] = placed.order
+    return placed
+  })
+  return { tasks, problems }
+}
+
+export const openCatalog = (paths: Paths): Catalog => {
+  const cacheFile = join(paths.cache, "tasks.json")
+  const key = `${version} ${homedir()}`
+  let entries: Map<string, Entry> | undefined
+
+  const readCache = (): Map<string, Entry> => {
+    const cache = readJson(cacheFile) as CacheFile | undefined
+    const cached = cache?.key === key && Array.isArray(cache.entries) ? cache.entries : []
+    return new Map(cached.map((entry: Entry) => [entry.file, entry]))
+  }
+
+  const list = (): Listing => {
+    const known = entries ?? readCache()
+    const settledBefore = Date.now() - SETTLE_MILLISECONDS
+    let hasChanged = false
+    entries = new Map()
+    for (const folder of [paths.tasks, paths.archive]) {
+      for (const name of listFolder(folder).filter(isTaskFile)) {
+        const file = folder + sep + name
+        const before = known.get(file)
+        const entry = refreshEntry(file, before, settledBefore)
+        if (entry) entries.set(file, entry)
+        hasChanged ||= entry !== before
+      }
+    }
+    if (hasChanged || entries.size !== known.size)
+      writeCache(cacheFile, { key, entries: [...entries.values()] })
+    return toListing(entries.values())
+  }
+
+  const load: Catalog["load"] = ({ progress: _, ...fields }, wanted) => {
+    const text = readText(fields.file)
+    if (text === undefined || wanted?.(text, fields) === false) return undefined
+    const entry = entries?.get(fields.file)
+    const isListed = entry?.hash === hashText(text) && entry.head?.updated === fields.updated
+    return isListed ? { ...fields, ...parseBody(readDocument(text)) } : parseTask(text, fields.file)
+  }
+
+  return { list, load }
+}

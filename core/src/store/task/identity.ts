@@ -1,0 +1,36 @@
+import { basename } from "node:path"
+
+const MAX_SLUG_CHARACTERS = 60
+/** Leaves room for the date, a suffix and a temporary ending within a 255-byte file name. */
+const MAX_SLUG_BYTES = 200
+const DATED_NAME = /^(\d{4}-\d\d-\d\d)-(.+)$/s
+
+/** Letters and digits of any script joined by hyphens. Latin letters lose their accents. */
+export const slugify = (title: string): string => {
+  const words = title
+    .normalize("NFKD")
+    .replace(/(?<=\p{Script=Latin})[\u0300-\u036f]+/gu, "")
+    .normalize("NFC")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu)
+  const characters = [...(words ?? []).join("-")].slice(0, MAX_SLUG_CHARACTERS)
+  while (Buffer.byteLength(characters.join("")) > MAX_SLUG_BYTES) characters.pop()
+  return characters.join("").replace(/-$/, "") || "task"
+}
+
+export const freeId = (title: string, isTaken: (id: string) => boolean): string => {
+  const slug = slugify(title)
+  let id = slug
+  for (let suffix = 2; isTaken(id); suffix++) id = `${slug}-${suffix}`
+  return id
+}
+
+export const parseFileName = (file: string): { readonly id: string; readonly day: string | undefined } => {
+  const name = basename(file).replace(/\.md$/i, "").normalize("NFC")
+  const [, day, id] = DATED_NAME.exec(name) ?? []
+  return { id: id ?? name, day }
+}
+
+/** Whether an id can name a file of its own, as session and insight files do. */
+export const isSafeFileId = (id: string): boolean =>
+  /^[\p{L}\p{N}][\p{L}\p{N}\p{M}._-]{0,199}$/u.test(id) && !id.includes("..")

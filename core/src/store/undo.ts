@@ -1,0 +1,81 @@
+import { resolve } from "node:path"
+import { isInside } from "../config/locations.ts"
+import { NotFound, Refused } from "../errors.ts"
+import { hashText, readText } from "../files.ts"
+import type { FileChange } from "./changes.ts"
+import type { JournalEntry } from "./journal-entries.ts"
+
+type FileRecord = JournalEntry["files"][number]
+
+export interface StandingEntry extends JournalEntry {
+  readonly undone: boolean
+}
+
+export function* withStanding(newestFirst: Iterable<JournalEntry>): Generator<StandingEntry> {
+  const undoneNumbers = new Set<number>()
+  for (const entry of newestFirst) {
+    const undone = undoneNumbers.has(entry.n)
+    if (!undone) for (const n of entry.undoes ?? []) undoneNumbers.add(n)
+    yield { ...entry, undone }
+  }
+}
+
+/** The entry to take back, preceded by the hooks' later entries on its files, which must go first. */
+export const entriesToUndo = (
+  newestFirst: Iterable<JournalEntry>,
+  n: number | undefined,
+): readonly [target: JournalEntry, all: ReadonlyArray<JournalEntry>] => {
+  const automatic: Array<JournalEntry> = []
+  for (const entry of withStanding(newestFirst)) {
+    if (n === undefined ? !(entry.undone || entry.undoes || entry.automatic) : entry.n === n) {
+      if (entry.undone) throw new Refused({ message: `Change ${n} was already taken back.` })
+      const paths = new Set(
+        entry.files.filter((file) => !file.incidental).map((file) => file.movedTo ?? file.path),
+      )
+      return [entry, [...automatic.filter(({ files }) => files.some((file) => paths.has(file.path))), entry]]
+    }
+    if (entry.automatic && !entry.undone) automatic.push(entry)
+  }
+  throw new NotFound({
+    message: n === undefined ? "There is nothing to undo." : `No change ${n}. See \`ledge undo --list\`.`,
+  })
+}
+
+/** The changes that put files back, refusing when one holds a later edit. */
+export const reverseChanges = (root: string, entries: ReadonlyArray<JournalEntry>): Array<FileChange> => {
+  const planned = new Map<string, FileChange>()
+  const textOf = (file: string): string | undefined =>
+    planned.has(file) ? planned.get(file)?.after : readText(file)
+  const locate = (path: string): string => {
+    const file = resolve(root, path)
+    if (isInside(file, root)) return file
+    throw new Refused({ message: `The journal names ${file}, which is outside the store.` })
+  }
+
+  const reverse = (entry: JournalEntry, record: FileRecord): void => {
+    const origin = locate(record.path)
+    const destination = locate(record.movedTo ?? record.path)
+    // A kill can stop a change before its move, or before it reached this file at all.
+    const file = textOf(destination) === undefined ? origin : destination
+    const text = textOf(file)
+    if (file === origin && text === record.before) return
+    const isUntouched = (text === undefined ? undefined : hashText(text)) === record.afterHash
+    if (!isUntouched || (file !== origin && textOf(origin) !== undefined)) {
+      if (record.incidental) return
+      throw new Refused({
+        message: `${file} was edited after "${entry.summary}", and undoing that would overwrite the edit. Nothing was changed.`,
+      })
+    }
+    const moveTo = file === origin ? undefined : origin
+    planned.set(file, {
+      file,
+      before: readText(file),
+      after: record.before,
+      moveTo,
+      incidental: record.incidental,
+    })
+  }
+
+  for (const entry of entries) for (const record of entry.files.toReversed()) reverse(entry, record)
+  return [...planned.values()]
+}

@@ -1,0 +1,73 @@
+import { matchPlace, type Place, pathResolver } from "../capture/choose-task.ts"
+import { isInside } from "../config/locations.ts"
+import { type Dismissed, fingerprintOf } from "../scanner/dismissals.ts"
+import type { Finding, RepoStatus, Scan } from "../scanner/pending.ts"
+import { type TaskFields, type TaskHead, withStatus } from "../store/task/task.ts"
+import { daysBetween } from "./time.ts"
+
+export interface PendingRow extends RepoStatus {
+  readonly task?: { readonly id: string; readonly title: string } | undefined
+  /** Untouched for longer than `scan.staleDays`. */
+  readonly older?: true | undefined
+  /** Findings set aside until they change. A row with nothing else is not pending. */
+  readonly dismissed?: ReadonlyArray<Finding> | undefined
+}
+
+export const isPending = (row: PendingRow): boolean => row.findings.length > 0
+
+export const pendingRows = (
+  scan: Scan,
+  tasks: ReadonlyArray<TaskHead>,
+  dismissedByRepo: Dismissed,
+  staleDays: number,
+): Array<PendingRow> => {
+  const resolve = pathResolver()
+  const open = [...withStatus(tasks, "current"), ...withStatus(tasks, "backlog")]
+  const byRepo = [...Map.groupBy(open, ({ repo }) => repo && resolve(repo))]
+
+  const taskOf = ({ repo, worktreeOf: main = repo, branch }: RepoStatus): TaskHead | undefined => {
+    // A task for a parent folder, such as ~/code, is not the task of every repository beneath it.
+    const own = byRepo.flatMap(([path, group]) =>
+      path && (isInside(path, main) || isInside(path, repo)) ? group : [],
+    )
+    const place: Place = {
+      folder: repo,
+      folderInMain: main,
+      checkout: repo,
+      main,
+      isRepository: true,
+      branch,
+    }
+    return matchPlace(own, place, resolve)?.task ?? own[0]
+  }
+
+  return scan.repos.map((status) => {
+    const prints = dismissedByRepo[status.repo]
+    const dismissed = prints
+      ? status.findings.filter((finding) => prints.includes(fingerprintOf(finding)))
+      : []
+    const task = taskOf(status)
+    return {
+      ...status,
+      findings: status.findings.filter((finding) => !dismissed.includes(finding)),
+      task: task && { id: task.id, title: task.title },
+      older: daysBetween(status.lastActivity, scan.scannedAt) > staleDays || undefined,
+      dismissed: dismissed.length > 0 ? dismissed : undefined,
+    }
+  })
+}
+
+const EXISTS_ONLY_HERE: ReadonlySet<Finding["kind"]> = new Set(["dirty", "unpushed", "stash", "unreadable"])
+
+/** What a task would leave on this machine: on its branch when it has one, else anywhere in its repository. */
+export const leftBehind = ({ branch }: TaskFields, scan: Scan): Array<RepoStatus> =>
+  scan.repos
+    .map((status) => ({
+      ...status,
+      findings: status.findings.filter(
+        (finding) =>
+          EXISTS_ONLY_HERE.has(finding.kind) &&
+          (branch === undefined || branch === ("branch" in finding ? finding.branch : status.branch)),
+      ),
+    }))
+    .filter(({ findings }) => findings.length > 0)
