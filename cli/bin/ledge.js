@@ -2,8 +2,8 @@
 // The flags above keep Bun from loading the .env and bunfig.toml of the folder that Ledge runs in.
 // Source takes ten times longer to start than bytecode, so this runs a bundle, built on first use.
 const { existsSync, statSync } = require("node:fs")
-const { join, sep } = require("node:path")
-const { ledgeHome } = require("../../core/src/config/locations.ts")
+
+const { join, resolve, sep } = require("node:path")
 
 const root = join(__dirname, "..", "..")
 const entry = process.argv[2] === "hook" ? "hook-main" : "main"
@@ -19,10 +19,14 @@ const inputs = root.includes(`${sep}node_modules${sep}`)
     ]
 const stamps = inputs.map((input) => {
   const stats = statSync(join(root, input), { throwIfNoEntry: false })
-  return `${input} ${stats?.ino} ${stats?.ctimeMs}`
+  return `${input} ${stats?.ino} ${stats?.birthtimeMs} ${stats?.mtimeMs}`
 })
 const key = Bun.hash([Bun.revision, root, ...stamps].join("\n")).toString(36)
-const folder = join(ledgeHome(), "cache", "bundles", key)
+// This repeats core's ledgeHome, because loading one more source file would add a tenth to every hook.
+const userHome = () =>
+  process.env[process.platform === "win32" ? "USERPROFILE" : "HOME"] || require("node:os").homedir()
+const home = (process.env.LEDGE_HOME?.trim() || "~/.ledge").replace(/^~(?=$|[/\\])/, userHome)
+const folder = resolve(home, "cache", "bundles", key)
 const bundled = join(folder, `${entry}.js`)
 
 if (existsSync(bundled)) {

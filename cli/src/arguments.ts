@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs"
-import { parseArgs } from "node:util"
 import { Refused } from "@ledge/core/errors.ts"
 import { didYouMean } from "@ledge/core/suggest.ts"
+import { errorCode, messageOf } from "@ledge/core/thrown.ts"
+import arg from "arg"
 import type { Command, Flags, Input } from "./command.ts"
 
 export const COMMON_FLAGS: Flags = {
@@ -14,7 +15,7 @@ export interface Invocation extends Input<Flags> {
   readonly wantsHelp: boolean
 }
 
-const FLAG = /^(?:--[a-z][a-z-]*(?:=.*)?|--)$/s
+const FLAG = /^(--(?:[a-z][a-z-]*)?)(?:=(.*))?$/s
 /** Marks text such as `- item` or `---`, which the parser would take for a flag. No argument can hold it. */
 const TEXT_MARK = "\0"
 
@@ -54,6 +55,36 @@ const withCommandFirst = (words: ReadonlyArray<string>): ReadonlyArray<string> =
   return first === undefined || first.startsWith("--") ? ["list", ...words] : words
 }
 
+const parseWords = (command: Command, words: ReadonlyArray<string>): Input<Flags> => {
+  const known = Object.entries({ ...COMMON_FLAGS, ...command.flags })
+  const unmarked = (word: string): string => word.replace(TEXT_MARK, "")
+  const spec: arg.Spec = Object.fromEntries(
+    known.map(([name, { value, repeats }]) => [
+      `--${name}`,
+      repeats ? [unmarked] : value ? unmarked : Boolean,
+    ]),
+  )
+  const end = words.includes("--") ? words.indexOf("--") : words.length
+  // The parser would read --yes=no as a yes, and cut an inline value at its first line break.
+  const argv = words.flatMap((word, index) => {
+    if (index > end || !word.startsWith("-")) return word
+    const [, flag, value] = FLAG.exec(word) ?? []
+    if (flag === undefined) return TEXT_MARK + word
+    if (value !== undefined && spec[flag] === Boolean) throw refuse(command, `${flag} takes no value.`)
+    return value === undefined ? flag : [flag, TEXT_MARK + value]
+  })
+  try {
+    const { _: args, ...flags } = arg(spec, { argv })
+    const named = Object.entries(flags).map(([name, value]) => [name.slice(2), value])
+    return { args: args.map(unmarked), flags: Object.fromEntries(named) }
+  } catch (error) {
+    const flag = /--\S+/.exec(messageOf(error))?.[0] ?? ""
+    if (errorCode(error) !== "ARG_UNKNOWN_OPTION") throw refuse(command, `${flag} needs a value.`)
+    const suggestion = didYouMean(flag, Object.keys(spec))
+    throw refuse(command, `There is no flag ${flag}.${suggestion} Put -- before text that looks like one.`)
+  }
+}
+
 export const parseInvocation = (
   commands: ReadonlyArray<Command>,
   argv: ReadonlyArray<string>,
@@ -61,44 +92,7 @@ export const parseInvocation = (
   const end = argv.includes("--") ? argv.indexOf("--") : argv.length
   const expanded = argv.map((word, index) => (index < end && SHORT_FLAGS.get(word)) || word)
   const [command, words] = findCommand(commands, withCommandFirst(expanded))
-  const known = { ...COMMON_FLAGS, ...command.flags }
-  const { tokens } = parseArgs({
-    args: words.map((word) => (word.startsWith("-") && !FLAG.test(word) ? TEXT_MARK + word : word)),
-    options: Object.fromEntries(
-      Object.entries(known).map(([name, { value }]) => [
-        name,
-        { type: value ? "string" : "boolean" } as const,
-      ]),
-    ),
-    strict: false,
-    tokens: true,
-  })
-  const args: Array<string> = []
-  const flags: Record<string, unknown> = {}
-  for (const token of tokens) {
-    if (token.kind === "positional") args.push(token.value.replace(TEXT_MARK, ""))
-    if (token.kind !== "option") continue
-    const flag = Object.hasOwn(known, token.name) ? known[token.name] : undefined
-    if (flag === undefined) {
-      const suggestion = didYouMean(
-        token.rawName,
-        Object.keys(known).map((name) => `--${name}`),
-      )
-      throw refuse(
-        command,
-        `There is no flag ${token.rawName}.${suggestion} Put -- before text that looks like one.`,
-      )
-    }
-    const value =
-      token.inlineValue || !token.value?.startsWith("--") ? token.value?.replace(TEXT_MARK, "") : undefined
-    if ((flag.value === undefined) !== (value === undefined)) {
-      throw refuse(command, `${token.rawName} ${flag.value ? `needs a ${flag.value}` : "takes no value"}.`)
-    }
-    flags[token.name] = flag.repeats
-      ? [...((flags[token.name] ?? []) as Array<string>), value]
-      : (value ?? true)
-  }
-
+  const { args, flags } = parseWords(command, words)
   const wantsHelp = flags.help === true
   const names = command.args?.split(" ") ?? []
   const missing = names.filter((name) => name.startsWith("<"))[args.length]
@@ -111,7 +105,7 @@ export const parseInvocation = (
     )
     throw refuse(command, `"${surplus}" was not expected.${suggestion}`)
   }
-  return { command, args, flags: flags as Invocation["flags"], wantsHelp }
+  return { command, args, flags, wantsHelp }
 }
 
 /** Words typed without quotes are one text. A lone `-` reads it from stdin. */

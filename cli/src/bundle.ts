@@ -13,7 +13,12 @@ import { installRoot } from "@ledge/core/install.ts"
 import type { BunPlugin } from "bun"
 
 /** Each is bundled apart, so that a hook or a worker loads only its own code. */
-const ENTRIES = ["cli/src/main.ts", "cli/src/hook-main.ts", "core/src/scanner/scan-worker.ts"]
+const ENTRIES = [
+  "cli/src/main.ts",
+  "cli/src/hook-main.ts",
+  "core/src/scanner/scan-worker.ts",
+  "core/src/store/markdown/yaml.ts",
+]
 
 /** Other installs may share this store, so only the older of their bundles go. */
 const BUNDLES_KEPT = 3

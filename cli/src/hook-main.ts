@@ -2,8 +2,8 @@ import { decodeHookEvent } from "@ledge/core/agents/hook-event.ts"
 import { recordEvent, replyTo } from "@ledge/core/capture/hook.ts"
 import { logHookFailure } from "@ledge/core/capture/hook-log.ts"
 import { ledgeHome } from "@ledge/core/config/locations.ts"
-import { messageOf } from "@ledge/core/errors.ts"
 import { storeLayer } from "@ledge/core/store-layer.ts"
+import { messageOf } from "@ledge/core/thrown.ts"
 import * as Effect from "effect/Effect"
 
 const DEADLINE_MILLISECONDS = 3000

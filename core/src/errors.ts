@@ -1,5 +1,6 @@
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
+import { errorCode, messageOf } from "./thrown.ts"
 
 /** A file that Ledge cannot read with certainty. It is reported and left as it is. */
 export interface Problem {
@@ -30,11 +31,6 @@ export class SystemFailure extends Data.TaggedError("SystemFailure")<{ readonly 
 export type LedgeError = Refused | NotFound | Unreadable | SystemFailure
 
 export type Outcome<A, Services = never> = Effect.Effect<A, LedgeError, Services>
-
-export const errorCode = (error: unknown): string | undefined =>
-  error instanceof Error && "code" in error ? String(error.code) : undefined
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
 const isLedgeError = (error: unknown): error is LedgeError =>
   [Refused, NotFound, Unreadable, SystemFailure].some((kind) => error instanceof kind)

@@ -12,7 +12,8 @@ import {
   writeFileSync,
 } from "node:fs"
 import { dirname } from "node:path"
-import { errorCode, messageOf, Unreadable } from "./errors.ts"
+import { Unreadable } from "./errors.ts"
+import { errorCode, messageOf } from "./thrown.ts"
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024
 
@@ -97,7 +98,10 @@ export const replaceFile = (file: string, text: string): void =>
 
 export const writeCache = (file: string, value: unknown): void => {
   try {
-    replaceFile(file, JSON.stringify(value))
+    const staged = stageFile(file, JSON.stringify(value), { flush: false })
+    // Renaming over a file makes ext4 write it out at once, which a cache can do without.
+    rmSync(file, { force: true })
+    staged.publish()
   } catch {
     // A cache that cannot be written costs speed and nothing else.
   }

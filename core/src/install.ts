@@ -7,8 +7,8 @@ declare const BUNDLE_FOLDER: string | undefined
 /** The package's own folder. The bundler keeps `__dirname` pointing at the source. */
 export const installRoot: string = join(__dirname, "..", "..")
 
-/** The file to start a worker from: its bundle while that exists, else its source. */
-export const workerFile = (source: string): string => {
+/** A module that is bundled apart, for a worker or to be loaded late: its bundle while that exists, else its source. */
+export const entryFile = (source: string): string => {
   const bundled = typeof BUNDLE_FOLDER === "string" && join(BUNDLE_FOLDER, `${basename(source, ".ts")}.js`)
   return bundled && existsSync(bundled) ? bundled : join(installRoot, source)
 }

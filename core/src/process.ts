@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
-import { messageOf, type Outcome, SystemFailure } from "./errors.ts"
+import { type Outcome, SystemFailure } from "./errors.ts"
+import { messageOf } from "./thrown.ts"
 
 const TIMEOUT_MILLISECONDS = 60_000
 

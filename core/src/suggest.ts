@@ -3,7 +3,7 @@ import { distance } from "fastest-levenshtein"
 /** A sentence naming the candidate nearest to a mistyped word, or nothing when none is near. */
 export const didYouMean = (typed: string, candidates: Iterable<string>): string => {
   let best: string | undefined
-  let bestDistance = Math.max(2, typed.length / 3) + 0.5
+  let bestDistance = Math.max(2, typed.length / 3) + 1
   for (const candidate of candidates) {
     const apart = Math.min(
       distance(typed, candidate),

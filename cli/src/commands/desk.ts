@@ -31,7 +31,8 @@ const list = command({
     ids: { help: "print only the ids, one a line" },
   },
   run: Effect.fnUntraced(function* ({ flags }) {
-    const store = yield* Store
+    const [store, scanner] = [yield* Store, yield* Scanner]
+    if (!flags.done && !flags.ids) yield* scanner.prepare
     const listing = yield* store.list
     const day = yield* today
     const [current, backlog] = [withStatus(listing.tasks, "current"), withStatus(listing.tasks, "backlog")]
@@ -53,7 +54,7 @@ const list = command({
       }
     }
 
-    const scan = yield* (yield* Scanner).scan(foldersOf(listing.tasks), progressLine("Scanning repositories"))
+    const scan = yield* scanner.scan(foldersOf(listing.tasks), progressLine("Scanning repositories"))
     const rows = yield* rowsOf(scan, listing.tasks)
     const problems = [...listing.problems, ...scan.problems]
     const allClear =

@@ -10,6 +10,7 @@ import type { Finding, RepoStatus, Scan } from "@ledge/core/scanner/pending.ts"
 import { foldersOf, rowsOf } from "@ledge/core/scanner/pending-work.ts"
 import { Scanner } from "@ledge/core/scanner/scanner.ts"
 import { Store } from "@ledge/core/store/store.ts"
+import type { TaskHead } from "@ledge/core/store/task/task.ts"
 import { joinParagraphs } from "@ledge/core/text.ts"
 import { describeFinding } from "@ledge/core/views/findings.ts"
 import { isPending, type PendingRow } from "@ledge/core/views/pending.ts"
@@ -21,10 +22,15 @@ import { isTerminal, progressLine } from "../terminal/output.ts"
 const PROGRESS = "Scanning repositories"
 
 /** These commands answer only about repositories, so a broken config.json stops them. */
+const beforeScan: Outcome<ReadonlyArray<TaskHead>, CoreServices> = Effect.gen(function* () {
+  yield* (yield* Scanner).prepare
+  yield* (yield* Config).settings
+  return (yield* (yield* Store).list).tasks
+})
+
 const scanEverything: Outcome<{ readonly scan: Scan; readonly rows: Array<PendingRow> }, CoreServices> =
   Effect.gen(function* () {
-    yield* (yield* Config).settings
-    const { tasks } = yield* (yield* Store).list
+    const tasks = yield* beforeScan
     const scan = yield* (yield* Scanner).scan(foldersOf(tasks), progressLine(PROGRESS))
     return { scan, rows: yield* rowsOf(scan, tasks) }
   })
@@ -39,8 +45,7 @@ const scan = command({
   run: Effect.fnUntraced(function* ({ flags }) {
     if (!flags.merged)
       return { json: (yield* scanEverything).rows.filter((row) => flags.all || isPending(row)) }
-    yield* (yield* Config).settings
-    const { tasks } = yield* (yield* Store).list
+    const tasks = yield* beforeScan
     const merged = yield* (yield* Scanner).merged(foldersOf(tasks), progressLine(PROGRESS))
     return {
       json: merged,

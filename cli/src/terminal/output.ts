@@ -1,14 +1,14 @@
-import { fstatSync, writeSync } from "node:fs"
+import { writeSync } from "node:fs"
+import { isatty } from "node:tty"
 
+const STDIN = 0
 const STDOUT = 1
 const STDERR = 2
 
-/** Touching `process.stdout` costs a quarter of a command's run time, so pipes and files are ruled out first. */
-const isDevice = (descriptor: number): boolean => fstatSync(descriptor).isCharacterDevice()
+/** `process.stdout` is avoided where possible: setting it up takes a quarter of a command's run time. */
+export const isTerminal: boolean = isatty(STDOUT)
 
-export const isTerminal: boolean = isDevice(STDOUT) && process.stdout.isTTY === true
-
-export const canAsk = (): boolean => isTerminal && process.stdin.isTTY === true
+export const canAsk = (): boolean => isTerminal && isatty(STDIN)
 
 export const terminalWidth = (): number => (isTerminal && process.stdout.columns) || Infinity
 
@@ -55,7 +55,7 @@ export const progressLine = (label: string): ((done: number, total: number) => v
   let isShown = false
   return (done, total) => {
     if (done >= total && isShown) writeSync(STDERR, "\r\x1b[K")
-    if (done >= total || Date.now() < nextDraw || !(isDevice(STDERR) && process.stderr.isTTY)) return
+    if (done >= total || Date.now() < nextDraw || !isatty(STDERR)) return
     nextDraw = Date.now() + REDRAW_MILLISECONDS
     isShown = true
     writeSync(STDERR, `\r\x1b[K${label} ${Math.floor((100 * done) / total)}%`)

@@ -19,8 +19,12 @@ const WIDEST_PADDING = 48
 
 export const cell = (text: string | undefined, style?: Style): Cell => ({ text: text ?? "", style })
 
-const truncate = (text: string, width: number): string =>
-  width < Infinity && Bun.stringWidth(text) > width ? Bun.sliceAnsi(text, 0, width, "…") : text
+const truncate = (text: string, width: number): string => {
+  if (width === Infinity || Bun.stringWidth(text) <= width) return text
+  const cut = Bun.sliceAnsi(text, 0, width, "…")
+  // A wide character that starts inside the slice is kept whole.
+  return Bun.stringWidth(cut) > width ? Bun.sliceAnsi(text, 0, width - 1, "…") : cut
+}
 
 const toCell = (value: Cell | string): Cell => (typeof value === "string" ? { text: value } : value)
 

@@ -4,6 +4,7 @@ import * as Layer from "effect/Layer"
 import { now, today, weekOf } from "../calendar.ts"
 import { Home, type Paths } from "../config/home.ts"
 import type { Outcome, Problem } from "../errors.ts"
+import { hashText, statIfPresent } from "../files.ts"
 import { readInsights } from "../store/insights.ts"
 import { withLock } from "../store/lock.ts"
 import { readSession, type SessionPatch, writeSession } from "../store/session-record.ts"
@@ -37,6 +38,11 @@ export class Sessions extends Context.Service<Sessions, SessionsMethods>()("ledg
   )
 }
 
+const touch = (paths: Paths, sessionId: string, patch: SessionPatch): Outcome<void> =>
+  Effect.flatMap(now, (at) =>
+    withLock(paths.lock, () => writeSession(paths, sessionId, at, { lastActivity: at, ...patch })),
+  )
+
 const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): SessionsMethods => ({
   situation: Effect.fnUntraced(function* (folder, sessionId) {
     const { tasks, problems } = yield* store.list
@@ -64,17 +70,20 @@ const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): S
     return taskBrief({ task, insights: readInsights(paths, task.id), session })
   }),
 
-  touch: Effect.fnUntraced(function* (sessionId, patch) {
-    const at = yield* now
-    yield* withLock(paths.lock, () => writeSession(paths, sessionId, at, { lastActivity: at, ...patch }))
-  }),
+  touch: (sessionId, patch) => touch(paths, sessionId, patch),
 
   adopt: Effect.fnUntraced(function* (folder, sessionId) {
+    const record = readSession(paths, sessionId)
     // A session that finished its task must not be handed the next one in the folder.
-    if (readSession(paths, sessionId)?.taskId !== undefined) return
+    if (record?.taskId !== undefined) return
+    // Having found none, it looks again only once it has moved, or a task was added or saved.
+    const place = placeOf(folder)
+    const unmatchedAt = hashText(`${place.folder} ${place.branch} ${statIfPresent(paths.tasks)?.mtimeMs}`)
+    if (record?.unmatchedAt === unmatchedAt) return
     const { tasks } = yield* store.list
-    if (linkedTasks(tasks, { sessionId }).some(({ status }) => status !== "backlog")) return
-    const choice = matchPlace(withStatus(tasks, "current"), placeOf(folder))
+    const wasLinked = linkedTasks(tasks, { sessionId }).some(({ status }) => status !== "backlog")
+    const choice = wasLinked ? undefined : matchPlace(withStatus(tasks, "current"), place)
     if (choice?.tied.length === 0) yield* store.link(choice.task.id, sessionId)
+    else yield* touch(paths, sessionId, { unmatchedAt })
   }),
 })

@@ -1,10 +1,11 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { attempt, messageOf, NotFound, type Outcome, type Problem, Refused, Unreadable } from "../errors.ts"
+import { attempt, NotFound, type Outcome, type Problem, Refused, Unreadable } from "../errors.ts"
 import { readText } from "../files.ts"
 import { Journal } from "../store/journal.ts"
 import { didYouMean } from "../suggest.ts"
+import { messageOf } from "../thrown.ts"
 import {
   type ConfigFile,
   type JsonObject,
@@ -41,7 +42,13 @@ export class Config extends Context.Service<Config, ConfigMethods>()("ledge/core
 }
 
 const make = (file: string, journal: Journal["Service"]): ConfigMethods => {
-  const read = (): ConfigFile => parseConfig(readText(file) ?? "", file)
+  let last: { readonly text: string; readonly parsed: ConfigFile } | undefined
+
+  const read = (): ConfigFile => {
+    const text = readText(file) ?? ""
+    if (last?.text !== text) last = { text, parsed: parseConfig(text, file) }
+    return last.parsed
+  }
 
   const get = (name: string): unknown => {
     const { merged } = read()

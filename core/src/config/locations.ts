@@ -1,17 +1,22 @@
 import { realpathSync } from "node:fs"
-import { homedir } from "node:os"
+
 import { join, resolve, sep } from "node:path"
 
+/** What `os.homedir` reads first. Loading that module would add a twentieth to every hook. */
+export const userHome = (): string =>
+  process.env[process.platform === "win32" ? "USERPROFILE" : "HOME"] ||
+  process.getBuiltinModule("node:os").homedir()
+
 /** An absolute path from one that may start with `~` or be relative to `base`. */
-export const absolutePath = (path: string, base: string = homedir()): string =>
-  /^~(?:$|[/\\])/.test(path) ? resolve(join(homedir(), path.slice(1))) : resolve(base, path)
+export const absolutePath = (path: string, base: string = userHome()): string =>
+  /^~(?:$|[/\\])/.test(path) ? resolve(join(userHome(), path.slice(1))) : resolve(base, path)
 
 export const isInside = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep)
 
 /** The form that is stored and shown, so that a store works under another user name. */
 export const withTilde = (path: string): string => {
-  const home = resolve(homedir())
+  const home = resolve(userHome())
   return home !== sep && isInside(path, home) ? `~${path.slice(home.length).replaceAll(sep, "/")}` : path
 }
 

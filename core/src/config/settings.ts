@@ -10,35 +10,37 @@ const Words = Schema.Array(Schema.String)
 export const defaultTerminal = (platform: NodeJS.Platform): string =>
   platform === "darwin" ? "Terminal.app" : platform === "win32" ? "wt" : "x-terminal-emulator"
 
-/** config.json. Decoding `{}` gives the defaults. */
-export const Settings = Schema.Struct({
-  roots: orElse(Words, ["~/code"]),
-  scan: orElse(
-    Schema.Struct({
-      intervalMinutes: orElse(Positive, 5),
-      maxDepth: orElse(Schema.Natural, 4),
-      ignore: orElse(Words, ["node_modules", ".git", "dist", "target"]),
-      staleDays: orElse(Schema.Natural, 30),
-      timeoutSeconds: orElse(Positive, 10),
-    }),
-    {},
-  ),
-  terminal: orElse(Schema.String, defaultTerminal(process.platform)),
-  claude: orElse(
-    Schema.Struct({
-      command: orElse(Schema.NonEmptyString, "claude"),
-      resumeFlag: orElse(Schema.NonEmptyString, "--resume"),
-    }),
-    {},
-  ),
-  ui: orElse(
-    Schema.Struct({
-      edge: orElse(Schema.Literals(["right", "left"]), "right"),
-      theme: orElse(Schema.Literals(["system", "light", "dark"]), "system"),
-    }),
-    {},
-  ),
-})
+/** config.json. Decoding `{}` gives the defaults. It is built on first use, as most commands never read it. */
+export const Settings = Schema.suspend(() =>
+  Schema.Struct({
+    roots: orElse(Words, ["~/code"]),
+    scan: orElse(
+      Schema.Struct({
+        intervalMinutes: orElse(Positive, 5),
+        maxDepth: orElse(Schema.Natural, 4),
+        ignore: orElse(Words, ["node_modules", ".git", "dist", "target"]),
+        staleDays: orElse(Schema.Natural, 30),
+        timeoutSeconds: orElse(Positive, 10),
+      }),
+      {},
+    ),
+    terminal: orElse(Schema.String, defaultTerminal(process.platform)),
+    claude: orElse(
+      Schema.Struct({
+        command: orElse(Schema.NonEmptyString, "claude"),
+        resumeFlag: orElse(Schema.NonEmptyString, "--resume"),
+      }),
+      {},
+    ),
+    ui: orElse(
+      Schema.Struct({
+        edge: orElse(Schema.Literals(["right", "left"]), "right"),
+        theme: orElse(Schema.Literals(["system", "light", "dark"]), "system"),
+      }),
+      {},
+    ),
+  }),
+)
 
 export type Settings = typeof Settings.Type
 

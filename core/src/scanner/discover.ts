@@ -2,8 +2,8 @@ import { readdirSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { absolutePath, canonicalPath } from "../config/locations.ts"
 import type { Settings } from "../config/settings.ts"
-import { errorCode, messageOf } from "../errors.ts"
 import { listFolder, statIfPresent } from "../files.ts"
+import { errorCode, messageOf } from "../thrown.ts"
 import {
   type Checkout,
   checkoutAt,
@@ -49,6 +49,7 @@ const linkedWorktrees = (commonDir: string): Array<Worktree> => {
 /** `found` are the checkouts that the walk saw. It knows better than git where a moved worktree is. */
 const toRepository = (found: readonly [Checkout, ...Array<Checkout>]): Repository => {
   const { commonDir } = found[0]
+  if (statIfPresent(commonDir) === undefined) throw new Error(`its git folder, ${commonDir}, is gone`)
   const path = found.find((checkout) => !isLinked(checkout))?.path ?? mainPathOf(found[0])
   const main: Worktree = {
     path,

@@ -1,6 +1,6 @@
 import { join, relative } from "node:path"
 import { isInside } from "../config/locations.ts"
-import { messageOf } from "../errors.ts"
+import { messageOf } from "../thrown.ts"
 import { branchOfHead, type Checkout, checkoutAt, readGitFile, readHead } from "./checkout.ts"
 import type { Repository, Worktree } from "./discover.ts"
 import { findEquivalent } from "./git/equivalence.ts"

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { workerFile } from "../install.ts"
+import { entryFile } from "../install.ts"
 import type { Checkout } from "./checkout.ts"
 import type { FilesReport } from "./inspect-files.ts"
 import type { HistoryReport, HistoryRequest } from "./inspect-history.ts"
@@ -38,6 +38,15 @@ const MAX_REPLACEMENTS = 12
 const GRACE_MILLISECONDS = 250
 const WATCH_MILLISECONDS = 100
 
+const startWorker = (): Worker => new Worker(entryFile("core/src/scanner/scan-worker.ts"))
+
+let spare: Worker | undefined
+
+/** Starts a thread ahead of need. Loading libgit2 takes longer than scanning a few repositories. */
+export const warmUp = (): void => {
+  spare ??= startWorker()
+}
+
 /**
  * Runs the jobs on threads. Libgit2 cannot be interrupted, so a job that outlives the timeout is
  * reported as failed and its thread is left behind.
@@ -55,12 +64,10 @@ export const runJobs = (
     const results = new Array<JobResult>(jobs.length)
     const waiting = new Set(jobs.keys())
     const replaced = new Set<number>()
-    const workers: Array<Worker> = []
 
     const stop = (): void => {
       clearInterval(watch)
       Atomics.store(next, 0, jobs.length)
-      for (const worker of workers) worker.terminate()
     }
 
     const settle = (index: number, result: JobResult): void => {
@@ -73,13 +80,13 @@ export const runJobs = (
     }
 
     const addWorker = (): void => {
-      const worker = new Worker(workerFile("core/src/scanner/scan-worker.ts"))
+      const worker = spare ?? startWorker()
+      spare = undefined
       worker.onmessage = ({ data }: MessageEvent<Progress>) => settle(data.index, data.result)
       worker.onerror = ({ message }) => {
         for (const index of waiting) settle(index, { failure: `the scanner failed: ${message}` })
       }
       worker.postMessage({ jobs, next, startedAt, timeoutMilliseconds } satisfies Assignment)
-      workers.push(worker)
     }
 
     const watch = setInterval(() => {

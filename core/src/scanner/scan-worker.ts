@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.ts"
+import { messageOf } from "../thrown.ts"
 import type { TimeLeft } from "./git/history.ts"
 import { inspectFiles } from "./inspect-files.ts"
 import { inspectHistory } from "./inspect-history.ts"
@@ -25,4 +25,6 @@ self.onmessage = ({ data }: MessageEvent<Assignment>) => {
     const result = run(jobs[index] as Job, () => start + timeoutMilliseconds - Date.now())
     postMessage({ index, result } satisfies Progress)
   }
+  // With no listener left, the thread ends by itself.
+  self.onmessage = null
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs"
 import { join } from "node:path"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
@@ -12,10 +13,12 @@ import { closedFolder, deletableOf, type Inspected, statusesOf } from "./assembl
 import { type Discovery, discover } from "./discover.ts"
 import type { Verdicts } from "./inspect-history.ts"
 import type { MergedBranch, Scan } from "./pending.ts"
-import { type Job, type JobResult, type OnProgress, runJobs } from "./pool.ts"
+import { type Job, type JobResult, type OnProgress, runJobs, warmUp } from "./pool.ts"
 
 /** `folders` are looked at as well as the configured roots. Nothing here writes to a repository. */
 interface ScannerMethods {
+  /** Says that a scan is coming, so that its set-up can overlap other work. */
+  readonly prepare: Effect.Effect<void>
   scan(folders: ReadonlyArray<string>, onProgress?: OnProgress): Outcome<Scan>
   /** Only the repository that holds this folder. */
   scanOne(folder: string): Outcome<Scan>
@@ -99,10 +102,16 @@ const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
   })
 
   return {
+    prepare: Effect.sync(() => {
+      const hadRepositories = existsSync(scanFile)
+      if (hadRepositories) warmUp()
+    }),
     scan: (folders, onProgress) =>
       inspect({ folders, withRoots: true, listMerged: false, onProgress }).pipe(
         Effect.flatMap(toScan),
-        Effect.tap((scan) => Effect.sync(() => writeCache(scanFile, scan))),
+        Effect.tap((scan) =>
+          Effect.sync(() => (scan.checked > 0 || existsSync(scanFile)) && writeCache(scanFile, scan)),
+        ),
       ),
     scanOne: (folder) =>
       Effect.flatMap(inspect({ folders: [folder], withRoots: false, listMerged: false }), toScan),

@@ -10,12 +10,13 @@ import { Home } from "../config/home.ts"
 import { absolutePath, withTilde } from "../config/locations.ts"
 import type { Settings } from "../config/settings.ts"
 import type { CoreServices } from "../core.ts"
-import { attempt, describeProblem, messageOf, type Outcome } from "../errors.ts"
+import { attempt, describeProblem, type Outcome } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { runProgram } from "../process.ts"
 import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
 import { count } from "../text.ts"
+import { messageOf } from "../thrown.ts"
 
 export interface Check {
   readonly subject: string

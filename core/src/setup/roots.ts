@@ -1,6 +1,5 @@
-import { homedir } from "node:os"
 import { join } from "node:path"
-import { absolutePath, canonicalPath, isInside, withTilde } from "../config/locations.ts"
+import { absolutePath, canonicalPath, isInside, userHome, withTilde } from "../config/locations.ts"
 import type { Settings } from "../config/settings.ts"
 import { discover } from "../scanner/discover.ts"
 
@@ -32,7 +31,7 @@ export interface LikelyRoot {
 export const likelyRoots = ({ roots, scan }: Settings): Array<LikelyRoot> => {
   const covered = roots.map((root) => canonicalPath(absolutePath(root)))
   return USUAL_FOLDERS.flatMap((name) => [name, capitalised(name)]).flatMap((name) => {
-    const folder = join(homedir(), name)
+    const folder = join(userHome(), name)
     const real = canonicalPath(folder)
     if (covered.some((root) => isInside(real, root))) return []
     covered.push(real)

@@ -9,25 +9,27 @@ const MAX_BYTES = 32 * 1024 * 1024
 const PRUNE_EVERY = 20
 const LARGE_ENTRY_CHARACTERS = 256 * 1024
 
-const JournalEntry = Schema.Struct({
-  version: Schema.Literal(1),
-  n: Schema.Int,
-  at: Schema.String,
-  author: Schema.String,
-  summary: Schema.String,
-  /** Made by a hook, so a bare `undo` looks past it. */
-  automatic: Schema.optional(Schema.Boolean),
-  undoes: Schema.optional(Schema.Array(Schema.Int)),
-  files: Schema.Array(
-    Schema.Struct({
-      path: Schema.String,
-      movedTo: Schema.optional(Schema.String),
-      before: Schema.optional(Schema.String),
-      afterHash: Schema.optional(Schema.String),
-      incidental: Schema.optional(Schema.Boolean),
-    }),
-  ),
-})
+const JournalEntry = Schema.suspend(() =>
+  Schema.Struct({
+    version: Schema.Literal(1),
+    n: Schema.Int,
+    at: Schema.String,
+    author: Schema.String,
+    summary: Schema.String,
+    /** Made by a hook, so a bare `undo` looks past it. */
+    automatic: Schema.optional(Schema.Boolean),
+    undoes: Schema.optional(Schema.Array(Schema.Int)),
+    files: Schema.Array(
+      Schema.Struct({
+        path: Schema.String,
+        movedTo: Schema.optional(Schema.String),
+        before: Schema.optional(Schema.String),
+        afterHash: Schema.optional(Schema.String),
+        incidental: Schema.optional(Schema.Boolean),
+      }),
+    ),
+  }),
+)
 
 export type JournalEntry = typeof JournalEntry.Type
 

@@ -1,8 +1,9 @@
 import { Database } from "bun:sqlite"
 import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
-import { attempt, errorCode, type Outcome, Refused } from "../errors.ts"
+import { attempt, type Outcome, Refused } from "../errors.ts"
 import { ensureFolder } from "../files.ts"
+import { errorCode } from "../thrown.ts"
 
 const PATIENCE_MILLISECONDS = 60_000
 const LONGEST_PAUSE_MILLISECONDS = 60

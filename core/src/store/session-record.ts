@@ -12,7 +12,10 @@ import { isSafeFileId } from "./task/identity.ts"
 const OptionalText = Schema.optional(Schema.String).pipe(Schema.catchDecoding(() => Effect.succeedNone))
 
 const listOf = <S extends Schema.Codec<unknown>>(item: S): Schema.Codec<ReadonlyArray<S["Type"]>, unknown> =>
-  Schema.Array(item).pipe(Schema.catchDecoding(() => Effect.succeedSome([])))
+  Schema.Array(item).pipe(
+    Schema.catchDecoding(() => Effect.succeedSome([])),
+    Schema.withDecodingDefaultKey(Effect.succeed([])),
+  )
 
 /** A wrongly typed list reads as empty, and a wrongly typed optional field as absent. */
 const SessionRecord = Schema.Struct({
@@ -30,6 +33,8 @@ const SessionRecord = Schema.Struct({
   transcriptPath: OptionalText,
   ended: OptionalText,
   title: OptionalText,
+  /** What the session's place and the tasks folder were like when no task was found to link. */
+  unmatchedAt: OptionalText,
   summary: OptionalText,
 })
 

@@ -1,8 +1,7 @@
-import { homedir } from "node:os"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { withTilde } from "../../config/locations.ts"
+import { userHome, withTilde } from "../../config/locations.ts"
 import { type Outcome, SystemFailure } from "../../errors.ts"
 import { readJson } from "../../files.ts"
 import { installRoot } from "../../install.ts"
@@ -20,11 +19,11 @@ const Plugin = Schema.Struct({
 const Marketplace = Schema.Struct({ name: Schema.String, path: Schema.optional(Schema.String) })
 const HooksOff = Schema.Struct({ disableAllHooks: Schema.Literal(true) })
 
-export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude")
+export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || join(userHome(), ".claude")
 
 /** Run from the home folder, so that no project's settings take part. */
 const plugin = (program: string, ...args: Array<string>): Outcome<string> =>
-  runProgram([program, "plugin", ...args], homedir())
+  runProgram([program, "plugin", ...args], userHome())
 
 const listOf = <A>(item: Schema.Codec<A>, output: Outcome<string>): Outcome<ReadonlyArray<A>> =>
   output.pipe(

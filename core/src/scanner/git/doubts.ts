@@ -1,8 +1,7 @@
 import { readdirSync } from "node:fs"
-import { homedir } from "node:os"
 import { basename, join } from "node:path"
 import type { Repository } from "@napi-rs/simple-git"
-import { absolutePath } from "../../config/locations.ts"
+import { absolutePath, userHome } from "../../config/locations.ts"
 import { type Checkout, readGitFile } from "../checkout.ts"
 import type { Status } from "./git-status.ts"
 
@@ -94,7 +93,7 @@ const usesFilters = (
   checkout: Checkout,
   modified: ReadonlyArray<string>,
 ): boolean => {
-  const personal = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "attributes")
+  const personal = join(process.env.XDG_CONFIG_HOME || join(userHome(), ".config"), "git", "attributes")
   return [
     ...[...new Set(modified.flatMap(ancestorsOf))].map((folder) =>
       join(checkout.path, folder, ".gitattributes"),

@@ -51,15 +51,22 @@ export const libgit2History = (repository: Repository, { commonDir }: Checkout):
       return { name, tip: tipOf(branch), upstream: upstreamOf(repository, branch, name) }
     }),
     remoteTip: (ref) => remoteBranch(ref)?.get().target() ?? undefined,
-    remoteHead: (remote) => remoteBranch(`${remote}/HEAD`)?.get().symbolicTarget() ?? undefined,
+    // Libgit2 resolves a symbolic ref as it looks one up. Such a ref is never packed, so its file is there.
+    remoteHead: (remote) =>
+      /^ref: (.+)/.exec(readGitFile(commonDir, "refs", "remotes", remote, "HEAD") ?? "")?.[1],
     commitsOf: (tip, hidden, hiddenRefs = []) => {
+      const globs = hiddenRefs.map((refs) => `refs/${refs}/*`)
       const walk = repository.revWalk().push(tip)
       for (const sha of hidden) walk.hide(sha)
-      for (const refs of hiddenRefs) walk.hideGlob(`refs/${refs}/*`)
+      for (const glob of globs) walk.hideGlob(glob)
       const commits = [...walk]
-      // A walk that fails just ends, so "nothing" is believed only of a commit that can be read.
-      if (commits.length === 0) describe(tip)
-      return commits
+      if (commits.length > 0) return commits
+      // A walk that meets a missing object just ends, so "none" needs the proof that the tip is reached.
+      const proof = repository.revWalk()
+      for (const sha of hidden) proof.push(sha)
+      for (const glob of globs) proof.pushGlob(glob)
+      for (const sha of proof) if (sha === tip) return commits
+      throw new Error(`the history of ${tip} cannot be read`)
     },
     describe: (shas) => shas.map(describe),
     stashes: () => {

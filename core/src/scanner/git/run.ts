@@ -1,4 +1,3 @@
-import { devNull } from "node:os"
 import { dirname } from "node:path"
 
 export interface GitTarget {
@@ -20,7 +19,7 @@ export interface GitOptions {
 }
 
 /** A repository's own config must not be able to start a program. */
-const SAFE_CONFIG = { "core.fsmonitor": "", "core.hooksPath": devNull, "log.showSignature": "false" }
+const SAFE_CONFIG = { "core.fsmonitor": "", "core.hooksPath": "/dev/null", "log.showSignature": "false" }
 
 /** Variables that choose the user's config, as opposed to those that choose a repository. */
 const KEPT_VARIABLES = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$/

@@ -1,10 +1,17 @@
 import type * as Yaml from "yaml"
 import { Unreadable } from "../../errors.ts"
 import { lineAt } from "../../files.ts"
+import { entryFile } from "../../install.ts"
 import type { Document, Splice } from "./document.ts"
+import type * as Library from "./yaml.ts"
 
-/** Loaded on first use: it costs a hook more than reading a thousand cached tasks. */
-const yaml = (): typeof Yaml => require("yaml")
+let library: typeof Library | undefined
+
+/** Loaded on first use, since a run that finds every task cached has no need of it. */
+const yaml = (): typeof Library => {
+  library ??= require(entryFile("core/src/store/markdown/yaml.ts")) as typeof Library
+  return library
+}
 
 export type FieldValue = string | number | ReadonlyArray<string>
 

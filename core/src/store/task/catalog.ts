@@ -1,10 +1,11 @@
-import { homedir } from "node:os"
 import { join, sep } from "node:path"
 import { version } from "../../../../package.json"
 import type { Paths } from "../../config/home.ts"
-import { messageOf, type Problem, Unreadable } from "../../errors.ts"
+import { userHome } from "../../config/locations.ts"
+import { type Problem, Unreadable } from "../../errors.ts"
 import { hashText, listFolder, readJson, readText, statIfPresent, writeCache } from "../../files.ts"
 import { clip } from "../../text.ts"
+import { messageOf } from "../../thrown.ts"
 import { readDocument } from "../markdown/document.ts"
 import { parseFileName } from "./identity.ts"
 import { parseTask, parseTaskFile } from "./parse.ts"
@@ -123,7 +124,7 @@ const toListing = (entries: Iterable<Entry>): Listing => {
 
 export const openCatalog = (paths: Paths): Catalog => {
   const cacheFile = join(paths.cache, "tasks.json")
-  const key = `${version} ${homedir()}`
+  const key = `${version} ${userHome()}`
   let entries: Map<string, Entry> | undefined
 
   const readCache = (): Map<string, Entry> => {

@@ -33,4 +33,4 @@ export const parseFileName = (file: string): { readonly id: string; readonly day
 
 /** Whether an id can name a file of its own, as session and insight files do. */
 export const isSafeFileId = (id: string): boolean =>
-  /^[\p{L}\p{N}][\p{L}\p{N}\p{M}._-]{0,199}$/u.test(id) && !id.includes("..")
+  /^[a-z0-9\xa1-\uffff][\w.\xa1-\uffff-]{0,199}$/i.test(id) && !id.includes("..")

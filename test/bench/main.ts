@@ -1,0 +1,27 @@
+import { cpus } from "node:os"
+import { installGlobally, packTarball } from "../support/packages.ts"
+import { removeScratch, Sandbox } from "../support/sandbox.ts"
+import { benchDesk } from "./desk.ts"
+import { benchScan } from "./scan.ts"
+
+const SUITES = { desk: benchDesk, scan: benchScan }
+
+const chosen = process.argv.slice(2)
+const tarball = packTarball()
+
+const installed = () => {
+  const box = new Sandbox({ withLedge: false })
+  installGlobally(box, tarball)
+  return box
+}
+
+console.log(
+  `Bun ${Bun.version}, ${process.platform} ${process.arch}, ${navigator.hardwareConcurrency} cores of ${cpus()[0]?.model}`,
+)
+try {
+  for (const [name, run] of Object.entries(SUITES)) {
+    if (chosen.length === 0 || chosen.includes(name)) await run(installed)
+  }
+} finally {
+  if (!process.env.KEEP_SCRATCH) removeScratch()
+}

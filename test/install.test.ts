@@ -1,0 +1,51 @@
+import { expect, test } from "bun:test"
+import { cpSync, existsSync, readdirSync } from "node:fs"
+import { join } from "node:path"
+import { installGlobally, packTarball } from "./support/packages.ts"
+import { ROOT, Sandbox } from "./support/sandbox.ts"
+
+/** The working tree as a repository of its own, so that uncommitted changes are tested too. */
+const gitUrl = () => {
+  const box = new Sandbox()
+  const files = box
+    .git(ROOT, "-c", "safe.directory=*", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    .split("\0")
+  for (const file of files.filter((name) => name && existsSync(join(ROOT, name))))
+    cpSync(join(ROOT, file), box.path("ledge", file))
+  for (const args of [
+    ["init", "-q"],
+    ["add", "-A"],
+    ["commit", "-qm", "Snapshot"],
+  ])
+    box.git("ledge", ...args)
+  return `git+file://${box.path("ledge")}`
+}
+
+test.each([
+  ["a tarball", packTarball],
+  ["a git URL", gitUrl],
+])(
+  "installed from %s, both `ledge` and `bun x ledge` work",
+  (_, source) => {
+    const box = new Sandbox({ withLedge: false })
+    installGlobally(box, source())
+    const cwd = box.repo("shop")
+    box.write("shop/.env", "LEDGE_HOME=/nowhere\n")
+    box.write("shop/bunfig.toml", 'preload = ["./missing.js"]\n')
+
+    box.must(["ledge", "add", "Retry webhooks"], { cwd })
+    expect(box.must(["bun", "x", "--no-install", "ledge"], { cwd })).toMatch(
+      /Retry webhooks.*~\/shop {2}main {2}2 uncommitted/s,
+    )
+    expect(box.hook("SessionStart", "s1", cwd).stdout).toContain("Ledge task: Retry webhooks")
+    expect(readdirSync(box.path(".ledge/cache/bundles"))).toHaveLength(1)
+    for (const file of [".claude-plugin/marketplace.json", "plugin/.claude-plugin/plugin.json"]) {
+      expect(existsSync(box.path(".bun/install/global/node_modules/ledge", file))).toBe(true)
+    }
+  },
+  180_000,
+)
+
+test("the lockfile names no registry", async () => {
+  expect(await Bun.file(join(ROOT, "bun.lock")).text()).not.toMatch(/https?:\/\//)
+})

@@ -1,0 +1,47 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { ROOT, type Sandbox, scratch } from "./sandbox.ts"
+
+const PLATFORM = `${process.platform}-${process.arch}`
+
+/** Package managers keep this machine's registry settings. Nothing that they install is run with them. */
+const bun = (cwd: string, args: string[], env: Record<string, string> = {}) => {
+  const result = Bun.spawnSync([process.execPath, ...args], { cwd, env: { ...process.env, ...env } })
+  if (!result.success) throw new Error(`bun ${args.join(" ")} failed: ${result.stderr}`)
+  return result.stdout.toString().trim()
+}
+
+/** Installs a package on first use, apart from the project's own, and returns a file from it. */
+const onDemand = (spec: string, file: string) => {
+  const folder = join(ROOT, "node_modules", ".cache", "ledge", spec.replaceAll("/", "+"))
+  const path = join(folder, "node_modules", file)
+  if (!existsSync(path)) {
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(join(folder, "package.json"), "{}")
+    bun(folder, ["add", "--ignore-scripts", spec])
+  }
+  return path
+}
+
+export const claudeCode = () =>
+  onDemand("@anthropic-ai/claude-code@2.1.358", `@anthropic-ai/claude-code-${PLATFORM}/claude`)
+
+export const backlogMd = () => onDemand("backlog.md@1.52.0", "backlog.md/cli.js")
+
+export const packTarball = () => {
+  const tarball = join(scratch(), "ledge.tgz")
+  bun(ROOT, ["pm", "pack", "--quiet", "--filename", tarball])
+  return tarball
+}
+
+/** `bun add -g`, into the sandbox. */
+export const installGlobally = (box: Sandbox, spec: string) => {
+  box.env.BUN_INSTALL = box.path(".bun")
+  box.env.PATH = `${box.path(".bun/bin")}:${box.env.PATH}`
+  const cache = bun(ROOT, ["pm", "cache"])
+  bun(box.home, ["add", "-g", spec], {
+    BUN_INSTALL: box.path(".bun"),
+    BUN_INSTALL_CACHE_DIR: cache,
+    TMPDIR: scratch(),
+  })
+}
