@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, type Stats } from "node:fs"
+import { existsSync, lstatSync, readdirSync, type Stats } from "node:fs"
 import { join } from "node:path"
 import type { FileStatus } from "@napi-rs/simple-git"
 import { compareText } from "../text.ts"
@@ -57,7 +57,12 @@ const fastStatus = (checkout: Checkout): { readonly status: Status; readonly dou
 
 const hasSubmodules = (checkout: Checkout): boolean => existsSync(join(checkout.path, ".gitmodules"))
 
+/** Some 20,000 files. From there on, git's threads repay the cost of starting it. */
+const LARGE_INDEX_BYTES = 2_000_000
+
 const statusOf = (checkout: Checkout, timeLeft: TimeLeft): Status => {
+  const isLarge = (statOf(checkout.gitDir, "index")?.size ?? 0) > LARGE_INDEX_BYTES
+  if (isLarge && findGit() !== null) return gitStatus(checkout, timeLeft)
   let reason: string
   try {
     const { status, doubt } = fastStatus(checkout)
@@ -102,7 +107,8 @@ const OPERATION_MARKERS: ReadonlyArray<readonly [marker: string, operation: Oper
 ]
 
 const operationFinding = (checkout: Checkout, timeLeft: TimeLeft): Finding | undefined => {
-  const reftable = statOf(checkout.gitDir, "reftable")
+  const names = readdirSync(checkout.gitDir)
+  const reftable = names.includes("reftable")
   const isInReftable = (marker: string): boolean =>
     /^(?:REVERT|CHERRY_PICK)_HEAD$/.test(marker) &&
     runGit(checkout, ["rev-parse", "-q", "--verify", marker], {
@@ -110,7 +116,8 @@ const operationFinding = (checkout: Checkout, timeLeft: TimeLeft): Finding | und
       timeoutMilliseconds: timeLeft(),
     }) !== ""
   for (const [marker, operation] of OPERATION_MARKERS) {
-    const stats = statOf(checkout.gitDir, marker) ?? (reftable && isInReftable(marker) ? reftable : undefined)
+    const entry = names.includes(marker) ? marker : reftable && isInReftable(marker) ? "reftable" : undefined
+    const stats = entry === undefined ? undefined : statOf(checkout.gitDir, entry)
     if (stats === undefined) continue
     const isAm = readGitFile(checkout.gitDir, marker, "applying") !== undefined
     return { kind: "operation", operation: isAm ? "am" : operation, at: stats.mtime.toISOString() }

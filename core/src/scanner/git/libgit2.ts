@@ -17,25 +17,29 @@ export const withRepository = <A>(gitDir: string, read: (repository: Repository)
   }
 }
 
-const tipOf = (branch: GitBranch): string => branch.get().resolve().target() ?? ""
-
-const upstreamOf = (repository: Repository, branch: GitBranch, name: string): string | undefined => {
-  const upstream = branch.upstream()?.referenceName()
-  if (upstream) return upstream
-  const setting = (key: string): string | undefined =>
+export const libgit2History = (repository: Repository, { commonDir }: Checkout): History => {
+  // Libgit2 goes back to the disk for every question, so config is read once and each ref once.
+  const settings = new Map(
     repository
       .config()
-      .entries(`^branch\\..*\\.${key}$`)
-      .findLast((entry) => entry.name === `branch.${name}.${key}`)?.value
-  const merge = setting("merge")
-  const remote = merge && setting("remote")
-  if (!remote) return undefined
-  return remote === "." ? merge : `refs/remotes/${remote}/${merge.replace("refs/heads/", "")}`
-}
+      .entries()
+      .map(({ name, value }) => [name, value]),
+  )
+  const remoteTips = new Map<string, string | undefined>()
 
-export const libgit2History = (repository: Repository, { commonDir }: Checkout): History => {
-  const remoteBranch = (ref: string): GitBranch | null =>
-    repository.findBranch(ref.replace("refs/remotes/", ""), REMOTE)
+  const remoteTip = (ref: string): string | undefined =>
+    remoteTips.getOrInsertComputed(
+      ref,
+      () => repository.findBranch(ref.replace("refs/remotes/", ""), REMOTE)?.get().target() ?? undefined,
+    )
+
+  const upstreamOf = (branch: GitBranch, name: string): string | undefined => {
+    const [remote, merge] = [settings.get(`branch.${name}.remote`), settings.get(`branch.${name}.merge`)]
+    if (!remote || !merge) return undefined
+    if (remote === ".") return merge
+    const usual = `refs/remotes/${remote}/${merge.replace("refs/heads/", "")}`
+    return remoteTip(usual) ? usual : (branch.upstream()?.referenceName() ?? usual)
+  }
 
   const describe = (sha: string): CommitLine => {
     const commit = repository.findCommit(sha)
@@ -44,13 +48,13 @@ export const libgit2History = (repository: Repository, { commonDir }: Checkout):
   }
 
   return {
-    remotes: repository.remotes(),
+    remotes: [...settings.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []),
     branches: repository.branches(LOCAL).map((branch): Branch => {
-      const name = branch.name()
-      if (name === null) throw new Error("a branch name is not UTF-8")
-      return { name, tip: tipOf(branch), upstream: upstreamOf(repository, branch, name) }
+      const [name, tip] = [branch.name(), branch.get().target()]
+      if (name === null || tip === null) throw new Error("a branch is symbolic, or its name is not UTF-8")
+      return { name, tip, upstream: upstreamOf(branch, name) }
     }),
-    remoteTip: (ref) => remoteBranch(ref)?.get().target() ?? undefined,
+    remoteTip,
     // Libgit2 resolves a symbolic ref as it looks one up. Such a ref is never packed, so its file is there.
     remoteHead: (remote) =>
       /^ref: (.+)/.exec(readGitFile(commonDir, "refs", "remotes", remote, "HEAD") ?? "")?.[1],
