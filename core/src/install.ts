@@ -12,3 +12,16 @@ export const entryFile = (source: string): string => {
   const bundled = typeof BUNDLE_FOLDER === "string" && join(BUNDLE_FOLDER, `${basename(source, ".ts")}.js`)
   return bundled && existsSync(bundled) ? bundled : join(installRoot, source)
 }
+
+/** The command line that runs one of our own files, deaf to the working folder's .env and bunfig.toml. */
+export const bunCommand = (file: string): Array<string> => [
+  process.execPath,
+  "--no-env-file",
+  `--config=${join(installRoot, "cli", "bin", "bunfig.toml")}`,
+  join(installRoot, file),
+]
+
+export const ledgeCommand = (...args: ReadonlyArray<string>): Array<string> => [
+  ...bunCommand("cli/bin/ledge.js"),
+  ...args,
+]

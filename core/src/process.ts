@@ -5,15 +5,18 @@ import { messageOf } from "./thrown.ts"
 const TIMEOUT_MILLISECONDS = 60_000
 
 /** Runs a program without a shell and returns its output, or fails with what it complained of. */
-export const runProgram = (command: ReadonlyArray<string>, folder?: string): Outcome<string> =>
+export const runProgram = (
+  command: ReadonlyArray<string>,
+  options: { readonly cwd?: string; readonly timeout?: number } = {},
+): Outcome<string> =>
   Effect.tryPromise({
     try: async (signal) => {
       const child = Bun.spawn([...command], {
-        cwd: folder,
         stdin: "ignore",
         stderr: "pipe",
         signal,
         timeout: TIMEOUT_MILLISECONDS,
+        ...options,
       })
       const [output, complaint, code] = await Promise.all([
         child.stdout.text(),

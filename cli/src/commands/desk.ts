@@ -6,7 +6,7 @@ import { Store } from "@ledge/core/store/store.ts"
 import { withStatus } from "@ledge/core/store/task/task.ts"
 import { Weeks } from "@ledge/core/store/week/weeks.ts"
 import { compareText, count, joinParagraphs } from "@ledge/core/text.ts"
-import { holdsAll, memoryView, termsOf } from "@ledge/core/views/memory.ts"
+import { mayHold, memoryView, termsOf } from "@ledge/core/views/memory.ts"
 import { isPending } from "@ledge/core/views/pending.ts"
 import { todayView } from "@ledge/core/views/today.ts"
 import * as Effect from "effect/Effect"
@@ -146,7 +146,7 @@ const memory = command({
     const store = yield* Store
     const { tasks, problems } = yield* store.list
     const terms = termsOf(args.join(" "))
-    const matching = yield* store.load(tasks, (text, { title }) => holdsAll(`${title}\n${text}`, terms))
+    const matching = yield* store.load(tasks, mayHold(terms))
     const found = memoryView(matching, terms)
     return {
       json: found,

@@ -10,7 +10,9 @@ import { deskCommands } from "./desk.ts"
 import { doctor } from "./doctor.ts"
 import { edit } from "./edit.ts"
 import { lifecycleCommands } from "./lifecycle.ts"
+import { panelCommands } from "./panel.ts"
 import { pendingCommands } from "./pending.ts"
+import { resume } from "./resume.ts"
 import { sessionCommands } from "./session.ts"
 import { init, setup } from "./setup.ts"
 import { undo } from "./undo.ts"
@@ -52,7 +54,8 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "Look", commands: [...deskCommands, ...weekCommands, ...pendingCommands] },
   { title: "Tasks", commands: [...lifecycleCommands, edit, undo] },
   { title: "In a task", commands: contentCommands },
-  { title: "Agents", commands: sessionCommands },
+  { title: "Agents", commands: [resume, ...sessionCommands] },
+  { title: "Panel", commands: panelCommands },
   { title: "Set-up", commands: [setup, doctor, ...configCommands, init, completions, help, showVersion] },
 ]
 

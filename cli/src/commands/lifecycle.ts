@@ -3,13 +3,12 @@ import { placeOf } from "@ledge/core/capture/choose-task.ts"
 import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
 import { attempt, type Outcome, Refused } from "@ledge/core/errors.ts"
 import { statIfPresent } from "@ledge/core/files.ts"
+import { describeLeftBehind } from "@ledge/core/scanner/pending-work.ts"
 import { Scanner } from "@ledge/core/scanner/scanner.ts"
 import { Store } from "@ledge/core/store/store.ts"
 import * as Edit from "@ledge/core/store/task/edits.ts"
 import type { Task } from "@ledge/core/store/task/task.ts"
 import { count } from "@ledge/core/text.ts"
-import { summariseFindings } from "@ledge/core/views/findings.ts"
-import { leftBehind } from "@ledge/core/views/pending.ts"
 import * as Effect from "effect/Effect"
 import { textOf } from "../arguments.ts"
 import { type Command, command, type Reply } from "../command.ts"
@@ -105,15 +104,8 @@ const done = command({
   details: "It tells you when the task's branch or repository still holds work that is on no remote.",
   run: Effect.fnUntraced(function* ({ args: [id = ""] }) {
     const task = yield* (yield* Store).edit(id, Edit.finish)
-    const left = task.repo ? leftBehind(task, yield* (yield* Scanner).scanOne(task.repo)) : []
-    return {
-      json: task,
-      text: () => `Finished ${task.id}.`,
-      notices: left.map(
-        ({ repo, findings }) =>
-          `Still only on this machine, in ${withTilde(repo)}: ${summariseFindings(findings, "").join(", ")}.`,
-      ),
-    }
+    const notices = task.repo ? describeLeftBehind(task, yield* (yield* Scanner).scanOne(task.repo)) : []
+    return { json: task, text: () => `Finished ${task.id}.`, notices }
   }),
 })
 

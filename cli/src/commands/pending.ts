@@ -41,8 +41,11 @@ const scan = command({
   flags: {
     merged: { help: "list the branches and worktrees that are safe to delete instead" },
     all: { help: "include checkouts whose findings are all dismissed" },
+    raw: { help: "print the bare scan, with its time and without tasks or dismissals" },
   },
   run: Effect.fnUntraced(function* ({ flags }) {
+    if (flags.raw)
+      return { json: yield* (yield* Scanner).scan(foldersOf((yield* (yield* Store).list).tasks)) }
     if (!flags.merged)
       return { json: (yield* scanEverything).rows.filter((row) => flags.all || isPending(row)) }
     const tasks = yield* beforeScan

@@ -30,7 +30,7 @@ export const undo: Command = command({
       return { json: changes, text: () => table(rows) || "No changes yet." }
     }
     const change = yield* journal.undo(
-      yield* attempt(() => (typed === undefined ? undefined : numberOf(typed))),
+      yield* attempt(() => (typed === undefined ? {} : { n: numberOf(typed) })),
     )
     return { json: change, text: () => `Took back "${change.summary}" by ${change.author}.` }
   }),

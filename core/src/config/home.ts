@@ -14,6 +14,10 @@ const ENTRIES = {
   setup: "setup.json",
   hookLog: "hooks.log",
   lock: ".lock",
+  panel: "panel.json",
+  app: "app.json",
+  appLock: ".app.lock",
+  appLog: "app.log",
   cache: "cache",
 } as const
 

@@ -34,7 +34,7 @@ export interface Discovery {
 /** Errors that only mean "no folder here": a missing root, a link to a file, a dangling or looping link. */
 const NOT_A_FOLDER: ReadonlySet<string | undefined> = new Set(["ENOENT", "ENOTDIR", "ELOOP"])
 
-const linkedWorktrees = (commonDir: string): Array<Worktree> => {
+export const linkedWorktrees = (commonDir: string): Array<Worktree> => {
   const folder = join(commonDir, "worktrees")
   return (statIfPresent(folder)?.isDirectory() ? listFolder(folder) : []).flatMap((name) => {
     const gitDir = join(folder, name)

@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect"
 import { Config } from "../config/config.ts"
+import { withTilde } from "../config/locations.ts"
 import type { Outcome } from "../errors.ts"
-import type { TaskHead } from "../store/task/task.ts"
-import { type PendingRow, pendingRows } from "../views/pending.ts"
+import type { TaskFields, TaskHead } from "../store/task/task.ts"
+import { summariseFindings } from "../views/findings.ts"
+import { leftBehind, type PendingRow, pendingRows } from "../views/pending.ts"
 import { Dismissals } from "./dismissals.ts"
 import type { Scan } from "./pending.ts"
 
@@ -19,3 +21,10 @@ export const rowsOf: (
   const { settings } = yield* (yield* Config).settingsOrDefaults
   return pendingRows(scan, tasks, yield* (yield* Dismissals).all, settings.scan.staleDays)
 })
+
+/** One sentence for each checkout in which a task leaves work that is on no remote. */
+export const describeLeftBehind = (task: TaskFields, scan: Scan): Array<string> =>
+  leftBehind(task, scan).map(
+    ({ repo, findings }) =>
+      `Still only on this machine, in ${withTilde(repo)}: ${summariseFindings(findings, "").join(", ")}.`,
+  )

@@ -7,7 +7,7 @@ import * as Layer from "effect/Layer"
 import { Config } from "../config/config.ts"
 import { Home, type Paths } from "../config/home.ts"
 import type { Outcome, Problem } from "../errors.ts"
-import { readJson, writeCache } from "../files.ts"
+import { readJson, statIfPresent, writeCache } from "../files.ts"
 import { compareText } from "../text.ts"
 import { closedFolder, deletableOf, type Inspected, statusesOf } from "./assemble.ts"
 import { type Discovery, discover } from "./discover.ts"
@@ -53,6 +53,8 @@ interface Inspection extends Pick<Discovery, "closed"> {
 const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
   const scanFile = join(paths.cache, "scan.json")
   const verdictsFile = join(paths.cache, "verdicts.json")
+
+  let cached: { readonly savedAt: number | undefined; readonly scan: Scan | undefined } | undefined
 
   const saveVerdicts = (
     known: Readonly<Record<string, Verdicts>>,
@@ -122,8 +124,9 @@ const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
           .sort((a, b) => compareText(a.repo, b.repo) || compareText(a.branch, b.branch)),
       ),
     last: Effect.sync(() => {
-      const scan = readJson(scanFile) as Scan | undefined
-      return Array.isArray(scan?.repos) ? scan : undefined
+      const savedAt = statIfPresent(scanFile)?.ctimeMs
+      if (savedAt !== cached?.savedAt) cached = { savedAt, scan: readJson(scanFile) as Scan | undefined }
+      return Array.isArray(cached?.scan?.repos) ? cached.scan : undefined
     }),
   }
 }

@@ -9,7 +9,7 @@ import { hashText } from "../files.ts"
 import { applyChanges, changesSomething, type FileChange } from "./changes.ts"
 import { appendEntry, entriesNewestFirst, type JournalEntry, removeEntry } from "./journal-entries.ts"
 import { withLock } from "./lock.ts"
-import { entriesToUndo, reverseChanges, withStanding } from "./undo.ts"
+import { entriesToUndo, reverseChanges, type UndoTarget, withStanding } from "./undo.ts"
 
 const ATTEMPTS = 5
 
@@ -48,8 +48,7 @@ export interface ChangeRecord extends Pick<JournalEntry, "n" | "at" | "author" |
 interface JournalMethods {
   /** The one way to change a person's files. `plan` runs under the lock, and again if an editor got in between. */
   commit<A>(plan: (context: WriteContext) => Write<A>): Outcome<A>
-  /** Takes back change `n`, or else the latest that a person or an agent asked for. */
-  undo(n?: number): Outcome<ChangeRecord>
+  undo(which: UndoTarget): Outcome<ChangeRecord>
   recent(limit: number): Outcome<ReadonlyArray<ChangeRecord>>
 }
 
@@ -109,9 +108,9 @@ const make = (paths: Paths): JournalMethods => {
 
   return {
     commit,
-    undo: (n) =>
+    undo: (which) =>
       commit(() => {
-        const [target, entries] = entriesToUndo(entriesNewestFirst(paths.journal), n)
+        const [target, entries] = entriesToUndo(entriesNewestFirst(paths.journal), which)
         return {
           summary: `undo ${target.n}: ${target.summary}`,
           undoes: entries.map((entry) => entry.n),

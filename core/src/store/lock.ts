@@ -12,7 +12,7 @@ const LONGEST_PAUSE_MILLISECONDS = 60
  * The lock is a write transaction on an empty SQLite file. The operating system holds it, so it ends
  * with its process and can never be stale.
  */
-const tryToLock = (file: string): Database | undefined => {
+export const tryToLock = (file: string): Database | undefined => {
   ensureFolder(dirname(file))
   const database = new Database(file)
   try {

@@ -7,6 +7,12 @@ import type { JournalEntry } from "./journal-entries.ts"
 
 type FileRecord = JournalEntry["files"][number]
 
+/** Change `n`, or else the latest that was asked for, by `author` if one is given. */
+export interface UndoTarget {
+  readonly n?: number | undefined
+  readonly author?: string | undefined
+}
+
 export interface StandingEntry extends JournalEntry {
   readonly undone: boolean
 }
@@ -23,11 +29,14 @@ export function* withStanding(newestFirst: Iterable<JournalEntry>): Generator<St
 /** The entry to take back, preceded by the hooks' later entries on its files, which must go first. */
 export const entriesToUndo = (
   newestFirst: Iterable<JournalEntry>,
-  n: number | undefined,
+  which: UndoTarget,
 ): readonly [target: JournalEntry, all: ReadonlyArray<JournalEntry>] => {
+  const { n, author } = which
+  const isLatestAsked = (entry: StandingEntry): boolean =>
+    !(entry.undone || entry.undoes || entry.automatic) && (author === undefined || entry.author === author)
   const automatic: Array<JournalEntry> = []
   for (const entry of withStanding(newestFirst)) {
-    if (n === undefined ? !(entry.undone || entry.undoes || entry.automatic) : entry.n === n) {
+    if (n === undefined ? isLatestAsked(entry) : entry.n === n) {
       if (entry.undone) throw new Refused({ message: `Change ${n} was already taken back.` })
       const paths = new Set(
         entry.files.filter((file) => !file.incidental).map((file) => file.movedTo ?? file.path),

@@ -1,5 +1,5 @@
 import type { Day } from "../calendar.ts"
-import type { Task } from "../store/task/task.ts"
+import type { Task, TaskFields } from "../store/task/task.ts"
 import { compareText, fold } from "../text.ts"
 
 export interface Memory {
@@ -26,3 +26,9 @@ export const memoryView = (tasks: ReadonlyArray<Task>, terms: ReadonlyArray<stri
         .map(({ date, body }) => ({ taskId: id, taskTitle: title, date, body, repo })),
     )
     .sort((left, right) => compareText(right.date, left.date))
+
+/** Whether a task's file can hold a match at all, which saves parsing most of them. */
+export const mayHold =
+  (terms: ReadonlyArray<string>) =>
+  (text: string, { title }: TaskFields): boolean =>
+    holdsAll(`${title}\n${text}`, terms)

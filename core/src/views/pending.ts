@@ -1,5 +1,5 @@
 import { matchPlace, type Place, pathResolver } from "../capture/choose-task.ts"
-import { isInside } from "../config/locations.ts"
+import { canonicalPath, isInside } from "../config/locations.ts"
 import { type Dismissed, fingerprintOf } from "../scanner/dismissals.ts"
 import type { Finding, RepoStatus, Scan } from "../scanner/pending.ts"
 import { type TaskFields, type TaskHead, withStatus } from "../store/task/task.ts"
@@ -60,8 +60,12 @@ export const pendingRows = (
 const EXISTS_ONLY_HERE: ReadonlySet<Finding["kind"]> = new Set(["dirty", "unpushed", "stash", "unreadable"])
 
 /** What a task would leave on this machine: on its branch when it has one, else anywhere in its repository. */
-export const leftBehind = ({ branch }: TaskFields, scan: Scan): Array<RepoStatus> =>
+export const leftBehind = ({ repo: folder, branch }: TaskFields, scan: Scan): Array<RepoStatus> =>
   scan.repos
+    .filter(
+      ({ repo, worktreeOf }) =>
+        folder && [repo, worktreeOf ?? repo].some((top) => isInside(canonicalPath(folder), top)),
+    )
     .map((status) => ({
       ...status,
       findings: status.findings.filter(

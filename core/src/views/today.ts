@@ -15,7 +15,7 @@ export interface Today<T> {
 export const itemsOn = (week: Week | undefined, day: Day): Array<NumberedItem> =>
   week?.numbered.filter((item) => item.day === day) ?? []
 
-export const todayView = <T extends TaskFields>(
+export const todayView = <T extends Pick<TaskFields, "status" | "planned">>(
   tasks: ReadonlyArray<T>,
   week: Week | undefined,
   day: Day,

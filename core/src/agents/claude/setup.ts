@@ -23,7 +23,7 @@ export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || join(us
 
 /** Run from the home folder, so that no project's settings take part. */
 const plugin = (program: string, ...args: Array<string>): Outcome<string> =>
-  runProgram([program, "plugin", ...args], userHome())
+  runProgram([program, "plugin", ...args], { cwd: userHome() })
 
 const listOf = <A>(item: Schema.Codec<A>, output: Outcome<string>): Outcome<ReadonlyArray<A>> =>
   output.pipe(

@@ -55,6 +55,8 @@ interface CacheFile {
 /** The coarsest timestamps of any common file system. */
 const SETTLE_MILLISECONDS = 2000
 const MAX_NEXT_CHARACTERS = 300
+/** Raise this when an entry gains a field, or a file comes to be read differently. */
+const CACHE_LAYOUT = 1
 
 const isTaskFile = (name: string): boolean => /^[^.].*\.md$/is.test(name)
 
@@ -66,8 +68,8 @@ const toProblem = (error: unknown, file: string, text = ""): TaskProblem => ({
 const readEntry = (file: string, stamp: string, text: string, hash: string): Entry => {
   try {
     const { fields, body } = parseTaskFile(text, file)
-    const { ticked, total, next } = progressOf(body)
-    const progress = { ticked, total, next: next && clip(next, MAX_NEXT_CHARACTERS) }
+    const { next, ...counts } = progressOf(body)
+    const progress = { ...counts, next: next && clip(next, MAX_NEXT_CHARACTERS) }
     return { file, stamp, hash, head: { ...fields, progress } }
   } catch (error) {
     return { file, stamp, hash, problem: toProblem(error, file, text) }
@@ -124,7 +126,7 @@ const toListing = (entries: Iterable<Entry>): Listing => {
 
 export const openCatalog = (paths: Paths): Catalog => {
   const cacheFile = join(paths.cache, "tasks.json")
-  const key = `${version} ${userHome()}`
+  const key = `${version} ${CACHE_LAYOUT} ${userHome()}`
   let entries: Map<string, Entry> | undefined
 
   const readCache = (): Map<string, Entry> => {

@@ -1,6 +1,7 @@
 import type { Day } from "../../calendar.ts"
 import { NotFound, Refused } from "../../errors.ts"
 import { count, joinParagraphs, normalizeText, oneLine, trimBlankLines } from "../../text.ts"
+import { findSeen, type Seen } from "../races.ts"
 import type { ChecklistItem, Note, Task, TaskPatch } from "./task.ts"
 
 /** One change to a task, as a function of what its file holds once the lock is taken. */
@@ -27,7 +28,7 @@ export const required = (text: string, what: string): string => {
   return text
 }
 
-const prose = (text: string): string => trimBlankLines(normalizeText(text))
+export const prose = (text: string): string => trimBlankLines(normalizeText(text))
 
 const itemAt = (task: Task, n: number): ChecklistItem => {
   const item = task.checklist[n - 1]
@@ -90,6 +91,19 @@ export const setTicked = (numbers: ReadonlyArray<number>, done: boolean): TaskEd
   apply: (task) => ({
     checklist: numbers.reduce((items, n) => items.with(n - 1, { ...itemAt(task, n), done }), task.checklist),
   }),
+})
+
+/** Changes an item that was seen earlier, wherever it now is. Empty text removes it. */
+export const changeItem = (seen: Seen, change: Partial<ChecklistItem>): TaskEdit => ({
+  verb: `${change.done === undefined ? "edit" : change.done ? "tick" : "untick"} ${seen.n} of`,
+  apply: (task) => {
+    const n = findSeen(task.checklist, seen)
+    const { text, done } = { ...itemAt(task, n), ...change }
+    const isRemoved = change.text !== undefined && oneLine(text) === ""
+    return {
+      checklist: task.checklist.toSpliced(n - 1, 1, ...(isRemoved ? [] : [{ text: oneLine(text), done }])),
+    }
+  },
 })
 
 export const setPlan = (steps: ReadonlyArray<string>): TaskEdit => ({

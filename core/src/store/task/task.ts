@@ -47,6 +47,8 @@ export interface Progress {
   readonly ticked: number
   readonly total: number
   readonly next?: string | undefined
+  /** The number of the first unticked item. */
+  readonly nextItem?: number | undefined
 }
 
 /** Enough to list a task and match it to a session, without its text. */
@@ -64,10 +66,13 @@ export const progressOf = ({ checklist, plan }: TaskBody): Progress => ({
   ticked: checklist.filter((item) => item.done).length,
   total: checklist.length,
   next: checklist.length > 0 ? checklist.find((item) => !item.done)?.text : plan[0],
+  nextItem: checklist.findIndex((item) => !item.done) + 1 || undefined,
 })
 
 export const byOrder = (left: TaskFields, right: TaskFields): number =>
   left.order - right.order || compareText(right.updated, left.updated)
 
-export const withStatus = <T extends TaskFields>(tasks: ReadonlyArray<T>, status: Status): Array<T> =>
-  tasks.filter((task) => task.status === status)
+export const withStatus = <T extends Pick<TaskFields, "status">>(
+  tasks: ReadonlyArray<T>,
+  status: Status,
+): Array<T> => tasks.filter((task) => task.status === status)

@@ -9,6 +9,7 @@ import { readText } from "../../files.ts"
 import { clip, normalizeText, oneLine, trimBlankLines } from "../../text.ts"
 import { Journal } from "../journal.ts"
 import { readDocument } from "../markdown/document.ts"
+import { checkUnchanged, findSeen, type Seen } from "../races.ts"
 import { required } from "../task/edits.ts"
 import { rejectConflict } from "../task/parse.ts"
 import { parseWeekFile } from "./parse.ts"
@@ -28,15 +29,24 @@ import { ANYTIME, type Slot, type Week, type WeekItem } from "./week.ts"
 export type Destination =
   { readonly position: number } | { readonly week: WeekId; readonly day?: Slot | undefined }
 
-/** Items are named by their number. Each change returns the week that it began in. */
+/** An item's number. With the text that was seen there, it is followed if the list has shifted since. */
+export type ItemRef = number | Seen
+
+/** Each change returns the week that it began in. */
 interface WeeksMethods {
   read(week: WeekId): Outcome<Week>
   /** For views that must go on when the week's file is broken. */
   readOrReport(week: WeekId): Outcome<{ readonly week?: Week; readonly problems: ReadonlyArray<Problem> }>
   add(week: WeekId, day: Slot, item: Omit<WeekItem, "done">): Outcome<Week>
-  update(week: WeekId, n: number, patch: Partial<WeekItem>): Outcome<Week>
-  remove(week: WeekId, n: number): Outcome<Week>
-  move(week: WeekId, n: number, to: Destination): Outcome<Week>
+  /** `was` is what the editor started from. The change is refused when the file says otherwise. */
+  update(
+    week: WeekId,
+    item: ItemRef,
+    patch: Partial<WeekItem>,
+    was?: { readonly description: string },
+  ): Outcome<Week>
+  remove(week: WeekId, item: ItemRef): Outcome<Week>
+  move(week: WeekId, item: ItemRef, to: Destination): Outcome<Week>
 }
 
 export class Weeks extends Context.Service<Weeks, WeeksMethods>()("ledge/core/Weeks") {
@@ -67,6 +77,11 @@ const checkSlot = (day: Slot, week: WeekId): Slot => {
   throw new Refused({ message: `${day} is in ${weekOf(day)}, not in ${week}.` })
 }
 
+const nameOf = (ref: ItemRef): string => `item ${typeof ref === "number" ? ref : ref.n}`
+
+const numberIn = ({ week, text }: WeekText, ref: ItemRef): number =>
+  typeof ref === "number" ? ref : findSeen(parseWeekFile(text, week).numbered, ref)
+
 const make = (folder: string, journal: Journal["Service"]): WeeksMethods => {
   const fileOf = (week: WeekId): string => join(folder, `${parseWeek(week)}.md`)
 
@@ -82,7 +97,7 @@ const make = (folder: string, journal: Journal["Service"]): WeeksMethods => {
     journal.commit(({ now }) => {
       const originals = new Map<WeekId, string | undefined>()
       const edited = edit((id) => {
-        originals.set(id, readFile(id))
+        if (!originals.has(id)) originals.set(id, readFile(id))
         return { week: id, text: originals.get(id) ?? emptyWeekText(id) }
       })
       const changes = edited.map(({ week: id, text }) => {
@@ -118,13 +133,20 @@ const make = (folder: string, journal: Journal["Service"]): WeeksMethods => {
       commit(`add "${clip(oneLine(item.text), 40)}"`, week, (open) => [
         insertItem(open(week), cleanItem({ ...item, done: false }), checkSlot(day, week)),
       ]),
-    update: (week, n, patch) =>
+    update: (week, ref, patch, was) =>
       commit(
-        `${patch.done === undefined ? "edit" : patch.done ? "tick" : "untick"} item ${n}`,
+        `${patch.done === undefined ? "edit" : patch.done ? "tick" : "untick"} ${nameOf(ref)}`,
         week,
-        (open) => [updateItem(open(week), n, cleanItem(patch))],
+        (open) => {
+          const file = open(week)
+          const n = numberIn(file, ref)
+          if (was) checkUnchanged("description", itemAt(file, n).description ?? "", was.description)
+          return [updateItem(file, n, cleanItem(patch))]
+        },
       ),
-    remove: (week, n) => commit(`remove item ${n}`, week, (open) => [removeItem(open(week), n)]),
-    move: (week, n, to) => commit(`move item ${n}`, week, (open) => move(open, week, n, to)),
+    remove: (week, ref) =>
+      commit(`remove ${nameOf(ref)}`, week, (open) => [removeItem(open(week), numberIn(open(week), ref))]),
+    move: (week, ref, to) =>
+      commit(`move ${nameOf(ref)}`, week, (open) => move(open, week, numberIn(open(week), ref), to)),
   }
 }

@@ -1,0 +1,96 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import { Sessions } from "../capture/sessions.ts"
+import { Config } from "../config/config.ts"
+import { Home } from "../config/home.ts"
+import { userHome, withTilde } from "../config/locations.ts"
+import type { CoreServices } from "../core.ts"
+import { type Outcome, Refused } from "../errors.ts"
+import { statIfPresent } from "../files.ts"
+import { branchOfHead, enclosingCheckout, readHead } from "../scanner/checkout.ts"
+import { linkedWorktrees } from "../scanner/discover.ts"
+import { readSession } from "../store/session-record.ts"
+import { Store } from "../store/store.ts"
+import { isSafeFileId } from "../store/task/identity.ts"
+import type { TaskFields } from "../store/task/task.ts"
+import { programOf } from "./installed.ts"
+
+/** An agent's command line, and where to run it. */
+export interface Launch {
+  readonly command: ReadonlyArray<string>
+  readonly folder: string
+  readonly sessionId: string
+  /** Set for a new session, which must be linked to this task before it starts. */
+  readonly linkTo?: string | undefined
+}
+
+/** After this long, a fresh brief serves better than an old conversation. */
+const RESUMABLE_MILLISECONDS = 12 * 3_600_000
+
+/** The worktree that has the task's branch checked out, else its repository. */
+export const folderOf = ({ repo, branch }: TaskFields): string => {
+  if (repo === undefined) return userHome()
+  const checkout = branch === undefined ? undefined : enclosingCheckout(repo)
+  const worktrees = checkout ? linkedWorktrees(checkout.commonDir) : []
+  return (
+    worktrees.find((worktree) => worktree.isPresent && branchOfHead(readHead(worktree)) === branch)?.path ??
+    repo
+  )
+}
+
+const checked = (launch: Launch): Outcome<Launch> => {
+  const [program = ""] = launch.command
+  if (statIfPresent(launch.folder) === undefined) {
+    return new Refused({
+      message: `${withTilde(launch.folder)} no longer exists. Give the task another repo.`,
+    })
+  }
+  return Bun.which(program) ? Effect.succeed(launch) : new Refused({ message: `${program} is not on PATH.` })
+}
+
+const resumeSession: (sessionId: string, task: TaskFields | undefined) => Outcome<Launch, CoreServices> =
+  Effect.fnUntraced(function* (sessionId, task) {
+    const settings = yield* (yield* Config).settings
+    const record = readSession(yield* Home, sessionId)
+    const agent = record?.agent === "codex" || record?.agent === "gemini" ? record.agent : "claude"
+    const flag = { claude: settings.claude.resumeFlag, codex: "resume", gemini: "--resume" }[agent]
+    const folder =
+      record?.repo && statIfPresent(record.repo) ? record.repo : task ? folderOf(task) : userHome()
+    return yield* checked({ command: [programOf(agent, settings), flag, sessionId], folder, sessionId })
+  })
+
+/** How to continue a session by its id, or a task: its recent session if there is one, else a new, briefed one. */
+export const planLaunch: (id: string, isFresh: boolean) => Outcome<Launch, CoreServices> = Effect.fnUntraced(
+  function* (id, isFresh) {
+    const [paths, store] = [yield* Home, yield* Store]
+    const { tasks } = yield* store.list
+    const owner = tasks.find(({ sessions }) => sessions.includes(id))
+    const isSession =
+      isSafeFileId(id) &&
+      (owner ?? readSession(paths, id)) !== undefined &&
+      !tasks.some((task) => task.id === id)
+    if (isSession && !isFresh) return yield* resumeSession(id, owner)
+
+    const task = yield* store.get(id)
+    const since = (yield* Clock.currentTimeMillis) - RESUMABLE_MILLISECONDS
+    // A session that never got as far as a transcript has nothing to resume.
+    const [recent] = task.sessions
+      .flatMap((sessionId) => readSession(paths, sessionId) ?? [])
+      .filter(
+        ({ lastActivity, transcriptPath }) =>
+          Date.parse(lastActivity) > since && transcriptPath && statIfPresent(transcriptPath),
+      )
+      .sort((left, right) => Date.parse(right.lastActivity) - Date.parse(left.lastActivity))
+    if (recent && !isFresh) return yield* resumeSession(recent.id, task)
+
+    const program = programOf("claude", yield* (yield* Config).settings)
+    const sessionId = crypto.randomUUID()
+    const brief = yield* (yield* Sessions).brief(task.id)
+    return yield* checked({
+      command: [program, "--session-id", sessionId, brief],
+      folder: folderOf(task),
+      sessionId,
+      linkTo: task.id,
+    })
+  },
+)

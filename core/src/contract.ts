@@ -1,0 +1,114 @@
+import * as Schema from "effect/Schema"
+import type { Day, WeekId } from "./calendar.ts"
+import type { Settings } from "./config/settings.ts"
+import type { MergedBranch } from "./scanner/pending.ts"
+import type { SessionRecord } from "./store/session-record.ts"
+import type { Task } from "./store/task/task.ts"
+import { TEXT_FIELDS, type TextField } from "./store/task/text-fields.ts"
+import type { Week } from "./store/week/week.ts"
+import type { Memory } from "./views/memory.ts"
+
+const Text = Schema.String
+const MaybeText = Schema.optional(Text)
+const Seen = Schema.Struct({ n: Schema.Int, text: Text })
+const OnTask = { id: Text }
+const OnWeekItem = { week: Text, item: Seen }
+
+/** The settings that the panel may see and change. None of them names a program or holds a secret. */
+export const PANEL_SETTINGS = [
+  "roots",
+  "scan.intervalMinutes",
+  "scan.maxDepth",
+  "scan.ignore",
+  "scan.staleDays",
+  "ui.edge",
+  "ui.theme",
+] as const
+
+export type PanelSetting = (typeof PANEL_SETTINGS)[number]
+
+/** Everything that the panel can ask of its server, by name. */
+export const Requests = {
+  task: Schema.Struct(OnTask),
+  searchNotes: Schema.Struct({ query: Text }),
+  addTask: Schema.Struct({ title: Text, status: Schema.Literals(["current", "backlog"]), repo: MaybeText }),
+  start: Schema.Struct(OnTask),
+  park: Schema.Struct({ ...OnTask, reason: Text }),
+  finish: Schema.Struct(OnTask),
+  deleteTask: Schema.Struct(OnTask),
+  merge: Schema.Struct({ ...OnTask, into: Text }),
+  reorder: Schema.Struct({ ...OnTask, order: Schema.Int }),
+  planDay: Schema.Struct({ ...OnTask, day: MaybeText }),
+  rewrite: Schema.Struct({ ...OnTask, field: Schema.Literals(TEXT_FIELDS), was: Text, text: Text }),
+  addItem: Schema.Struct({ ...OnTask, text: Text }),
+  tickItem: Schema.Struct({ ...OnTask, item: Seen, done: Schema.Boolean }),
+  rewriteItem: Schema.Struct({ ...OnTask, item: Seen, text: Text }),
+  addNote: Schema.Struct({ ...OnTask, text: Text }),
+  link: Schema.Struct({ ...OnTask, sessionId: Text }),
+  launch: Schema.Struct({ id: Text, isFresh: Schema.Boolean }),
+  undo: Schema.Struct({}),
+
+  week: Schema.Struct({ week: Text }),
+  addWeekItem: Schema.Struct({ week: Text, day: Text, text: Text }),
+  tickWeekItem: Schema.Struct({ ...OnWeekItem, done: Schema.Boolean }),
+  rewriteWeekItem: Schema.Struct({ ...OnWeekItem, text: Text }),
+  describeWeekItem: Schema.Struct({ ...OnWeekItem, was: Text, text: Text }),
+  linkWeekItem: Schema.Struct({ ...OnWeekItem, taskId: MaybeText }),
+  removeWeekItem: Schema.Struct(OnWeekItem),
+  moveWeekItem: Schema.Struct({
+    ...OnWeekItem,
+    to: Schema.Union([
+      Schema.Struct({ position: Schema.Int }),
+      Schema.Struct({ week: Text, day: MaybeText }),
+    ]),
+  }),
+
+  scan: Schema.Struct({}),
+  merged: Schema.Struct({}),
+  dismiss: Schema.Struct({ repo: Text, isDismissed: Schema.Boolean }),
+
+  settings: Schema.Struct({}),
+  setSetting: Schema.Struct({ name: Schema.Literals(PANEL_SETTINGS), value: Schema.Json }),
+}
+
+export type RequestName = keyof typeof Requests
+
+export type RequestOf<Name extends RequestName> = (typeof Requests)[Name]["Type"]
+
+export interface SessionLine
+  extends Partial<Pick<SessionRecord, "agent" | "title" | "summary" | "lastActivity">> {
+  readonly id: string
+  readonly isRunning: boolean
+}
+
+export interface TaskPage {
+  readonly task: Task
+  readonly texts: Readonly<Record<TextField, string>>
+  /** Latest first. */
+  readonly sessions: ReadonlyArray<SessionLine>
+}
+
+export interface WeekPage extends Week {
+  readonly dates: ReadonlyArray<Day>
+  readonly previous: WeekId
+  readonly next: WeekId
+}
+
+interface Answers {
+  readonly task: TaskPage
+  readonly searchNotes: ReadonlyArray<Memory>
+  readonly addTask: Task
+  /** What the task leaves on this machine, in words. */
+  readonly finish: ReadonlyArray<string>
+  /** A failure comes with the command to run by hand. */
+  readonly launch: { readonly failure?: string; readonly command: string }
+  readonly undo: { readonly summary: string }
+  readonly week: WeekPage
+  readonly merged: ReadonlyArray<MergedBranch>
+  readonly settings: Pick<Settings, "roots" | "scan" | "ui"> & { readonly file: string }
+}
+
+export type AnswerOf<Name extends RequestName> = Name extends keyof Answers ? Answers[Name] : unknown
+
+/** The body of every response under /api. */
+export type Envelope<A> = { readonly value: A } | { readonly error: string }

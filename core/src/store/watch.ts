@@ -1,0 +1,58 @@
+import { type FSWatcher, watch } from "node:fs"
+import { basename } from "node:path"
+import type { Paths } from "../config/home.ts"
+import { ensureFolder, statIfPresent } from "../files.ts"
+
+export interface StoreWatcher extends Disposable {
+  /** Picks up folders that were made or replaced unnoticed. */
+  readonly renew: () => void
+}
+
+/** Watches folders rather than files, so that an editor's save-by-rename is seen like any other. */
+export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => {
+  const folders = [paths.tasks, paths.archive, paths.weeks, paths.sessions, paths.cache]
+  const inRoot = new Set([...folders, paths.config, paths.dismissed].map((path) => basename(path)))
+  const matters = (folder: string, name: string): boolean =>
+    folder === paths.root
+      ? inRoot.has(name)
+      : folder === paths.cache
+        ? name === "scan.json"
+        : /\.(?:md|json)$/i.test(name)
+  const watchers = new Map<string, { readonly identity: string; readonly watcher: FSWatcher }>()
+
+  const renewOne = (folder: string): void => {
+    const stats = statIfPresent(folder)
+    const identity = `${stats?.ino} ${stats?.birthtimeMs}`
+    if (watchers.get(folder)?.identity === identity) return
+    watchers.get(folder)?.watcher.close()
+    watchers.delete(folder)
+    if (stats === undefined) return
+    const watcher = watch(folder, (_, name) => {
+      if (name !== null && !matters(folder, name)) return
+      if (folder === paths.root) renew()
+      onChange()
+    })
+    watcher.on("error", () => watchers.delete(folder))
+    watchers.set(folder, { identity, watcher })
+    onChange()
+  }
+
+  const renew = (): void => {
+    for (const folder of [paths.root, ...folders]) {
+      try {
+        renewOne(folder)
+      } catch {
+        // The folder went away just now, or the system is out of watches. The next renewal tries again.
+      }
+    }
+  }
+
+  ensureFolder(paths.root)
+  renew()
+  return {
+    renew,
+    [Symbol.dispose]: () => {
+      for (const { watcher } of watchers.values()) watcher.close()
+    },
+  }
+}

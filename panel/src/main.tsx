@@ -1,0 +1,10 @@
+import { render } from "solid-js/web"
+import { App } from "./shell/App.tsx"
+import "./styles/theme.css"
+import "./styles/controls.css"
+import "./styles/shell.css"
+import "./styles/lists.css"
+import "./styles/detail.css"
+import "./styles/overlays.css"
+
+render(() => <App />, document.body)

@@ -1,0 +1,118 @@
+import { createEffect, createMemo, For, type JSX, onMount, Show } from "solid-js"
+import { Dynamic } from "solid-js/web"
+import { connect, connection, desk, isLoaded } from "../state/desk.ts"
+import { prompt } from "../state/prompt.ts"
+import { hrefOf, route } from "../state/route.ts"
+import { showToast, toast, undo } from "../state/toast.ts"
+import { Icon, IconButton } from "../ui/Icon.tsx"
+import { MODIFIER } from "../ui/keys.ts"
+import { CommandLine, Warning } from "../ui/parts.tsx"
+import { openPalette } from "./commands.ts"
+import { keepRowFocus, onKeyDown } from "./keyboard.ts"
+import { Palette } from "./Palette.tsx"
+import { currentView, VIEWS, type View } from "./views.ts"
+
+const CONNECTION_NOTICES: Readonly<Record<string, string>> = {
+  lost: "Ledge is not running. This page will catch up when it is back.",
+  refused: "This page has no access. Open it with `ledge panel` or from the tray.",
+}
+
+const Links = (props: { readonly views: ReadonlyArray<View> }): JSX.Element => (
+  <For each={props.views}>
+    {(view) => (
+      <a
+        class="nav-link"
+        href={hrefOf(view.name)}
+        title={view.title}
+        aria-current={currentView() === view ? "page" : undefined}
+      >
+        <Icon name={view.icon} />
+        <span class="nav-title">{view.title}</span>
+        <span class="nav-count">{view.count?.() || ""}</span>
+      </a>
+    )}
+  </For>
+)
+
+const Toasts = (): JSX.Element => (
+  <div class="toasts" role="status">
+    <Show when={toast()} keyed>
+      {({ message, canUndo, isWarning, command }) => (
+        <div class="toast">
+          <p>{message}</p>
+          <Show when={canUndo}>
+            <button type="button" class="button" onClick={undo}>
+              Undo
+            </button>
+          </Show>
+          <Show when={isWarning}>
+            <IconButton icon="close" label="Close" onClick={() => showToast(undefined)} />
+          </Show>
+          <Show when={command}>{(text) => <CommandLine text={text()} />}</Show>
+        </div>
+      )}
+    </Show>
+  </div>
+)
+
+export const App = (): JSX.Element => {
+  const view = createMemo(currentView)
+  const item = createMemo(() => view().detail && route().item)
+  onMount(() => {
+    connect()
+    keepRowFocus()
+    document.addEventListener("keydown", onKeyDown)
+  })
+  createEffect(() => {
+    document.documentElement.dataset.theme = desk.theme
+  })
+
+  return (
+    <div
+      class="app"
+      classList={{
+        "has-detail": item() !== undefined,
+        "is-busy": desk.isScanning && connection() !== "lost",
+      }}
+    >
+      <nav class="tabs" aria-label="Daily views">
+        <Links views={VIEWS.filter(({ isDaily }) => isDaily)} />
+      </nav>
+      <main>
+        <Warning text={CONNECTION_NOTICES[connection()]} />
+        <Show when={isLoaded()}>
+          <div class="panes">
+            <div class="list" classList={{ alone: !view().detail }}>
+              <Dynamic component={view().list} />
+            </div>
+            <Show
+              when={item()}
+              keyed
+              fallback={
+                <Show when={view().detail}>
+                  <p class="no-detail">
+                    Open a row, or press <kbd>{MODIFIER} K</kbd> to search and act.
+                  </p>
+                </Show>
+              }
+            >
+              {(id) => <Dynamic component={view().detail} id={id} />}
+            </Show>
+          </div>
+        </Show>
+      </main>
+      <nav class="foot" aria-label="Search and other views">
+        <button type="button" class="search" onClick={openPalette}>
+          <Icon name="search" />
+          Search
+          <kbd>{MODIFIER} K</kbd>
+        </button>
+        <Links views={VIEWS.filter(({ isDaily }) => !isDaily)} />
+      </nav>
+      <Toasts />
+      <Show when={prompt()} keyed>
+        {(current) => <Palette prompt={current} />}
+      </Show>
+    </div>
+  )
+}

@@ -1,0 +1,81 @@
+import { clip, fold, oneLine } from "@ledge/core/text.ts"
+import type { TaskRow } from "@ledge/core/views/desk.ts"
+import { call } from "../state/api.ts"
+import { taskById } from "../state/desk.ts"
+import { type Action, ask, matching } from "../state/prompt.ts"
+import { go, route } from "../state/route.ts"
+import { act, undo } from "../state/toast.ts"
+import { taskActions, taskChoices } from "../task/actions.ts"
+import { MODIFIER } from "../ui/keys.ts"
+import { VIEWS } from "./views.ts"
+
+const openTask = (task: TaskRow | undefined): void => task && go(task.status, task.id)
+
+const addTask = (title: string): Action => ({
+  label: `Add the task “${title}”`,
+  icon: "plus",
+  group: "New",
+  run: async () => {
+    const status = route().view === "backlog" ? "backlog" : "current"
+    const added = await act("addTask", { title, status }, "Added")
+    if (added) go(status, added.value.id)
+  },
+})
+
+const generalActions = (): Array<Action> => [
+  {
+    label: "New task",
+    icon: "plus",
+    key: "N",
+    group: "Ledge",
+    run: () => ask({ label: "The task's title", choices: (title) => (title ? [addTask(title)] : []) }),
+  },
+  { label: "Undo", icon: "undo", key: `${MODIFIER} Z`, group: "Ledge", run: undo },
+  { label: "Scan repositories", icon: "refresh", key: "R", group: "Ledge", run: () => act("scan", {}) },
+  ...VIEWS.map(({ name, title, icon }, index) => ({
+    label: `Go to ${title}`,
+    icon,
+    key: String(index + 1),
+    group: "Ledge",
+    run: () => go(name),
+  })),
+]
+
+/** The task that has focus, or else the one that is open. */
+const taskInHand = (): TaskRow | undefined =>
+  taskById(document.activeElement?.closest<HTMLElement>("[data-task]")?.dataset.task ?? route().item)
+
+export const availableActions = (): Array<Action> => {
+  const task = taskInHand()
+  return [...(task ? taskActions(task) : []), ...generalActions()]
+}
+
+/** The line of a note that holds the first word, starting near that word. */
+const excerpt = (body: string, typed: string): string => {
+  const word = fold(typed).split(/\s+/)[0] ?? ""
+  const line = oneLine(body.split("\n").find((candidate) => fold(candidate).includes(word)) ?? body)
+  const start = Math.max(0, line.lastIndexOf(" ", fold(line).indexOf(word) - 20))
+  return clip(`${start > 0 ? "…" : ""}${line.slice(start).trim()}`, 120)
+}
+
+export const openPalette = (): void => {
+  const actions = availableActions()
+  ask({
+    label: "Search tasks and notes, or run an action",
+    choices: (typed) => (typed ? [...matching(actions, typed), ...taskChoices(typed, openTask)] : actions),
+    moreChoices: async (typed) => {
+      if (typed === "") return []
+      const notes = await call("searchNotes", { query: typed }).catch(() => [])
+      const found = notes.map(
+        ({ taskId, taskTitle, body }): Action => ({
+          label: excerpt(body, typed),
+          icon: "note",
+          detail: taskTitle,
+          group: "Notes",
+          run: () => openTask(taskById(taskId)),
+        }),
+      )
+      return [...found, addTask(typed)]
+    },
+  })
+}

@@ -1,0 +1,54 @@
+import { ask, prompt } from "../state/prompt.ts"
+import { go, route } from "../state/route.ts"
+import { showToast, toast, undo } from "../state/toast.ts"
+import { isTyping, moveKey } from "../ui/keys.ts"
+import { availableActions, openPalette } from "./commands.ts"
+
+const STEPS: Readonly<Record<string, number>> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }
+
+const focusRow = (step: number): void => {
+  const pane = document.activeElement?.closest(".detail") ?? document
+  const rows = [...pane.querySelectorAll<HTMLElement>("[data-row]")].filter((row) => row.checkVisibility())
+  const index = rows.indexOf(document.activeElement as HTMLElement)
+  rows[index < 0 ? 0 : index + step]?.focus()
+}
+
+/** What a key does here, if anything. Escape with nothing to close is left to the window, which hides. */
+const handlerFor = (event: KeyboardEvent): (() => unknown) | undefined => {
+  const { key } = event
+  const hasModifier = event.metaKey || event.ctrlKey
+  if (hasModifier && key === "k") return prompt() ? () => ask(undefined) : openPalette
+  if (event.defaultPrevented || prompt() || isTyping(event)) return undefined
+  if (hasModifier) return key === "z" ? undo : undefined
+  if (key === "Escape")
+    return toast()?.isWarning ? () => showToast(undefined) : route().item ? () => go(route().view) : undefined
+  if (key === "/") return openPalette
+  const step = event.altKey ? undefined : STEPS[key]
+  if (step) return () => focusRow(step)
+  const shortcut = event.altKey ? { "-1": "Alt ↑", 1: "Alt ↓" }[moveKey(event)] : key.toUpperCase()
+  return shortcut && !(event.repeat && !event.altKey)
+    ? availableActions().find((action) => action.key === shortcut)?.run
+    : undefined
+}
+
+export const onKeyDown = (event: KeyboardEvent): void => {
+  const handle = handlerFor(event)
+  if (handle === undefined) return
+  event.preventDefault()
+  handle()
+}
+
+/** A row that is moved or rebuilt loses focus, so it is given back after each change to the page. */
+export const keepRowFocus = (): void => {
+  let taskId: string | undefined
+  document.addEventListener("focusin", ({ target }) => {
+    taskId = target instanceof HTMLAnchorElement ? target.dataset.task : undefined
+  })
+  document.addEventListener("pointerdown", () => {
+    taskId = undefined
+  })
+  new MutationObserver(() => {
+    if (taskId === undefined || document.activeElement !== document.body) return
+    document.querySelector<HTMLElement>(`a[data-task="${CSS.escape(taskId)}"]`)?.focus()
+  }).observe(document.body, { childList: true, subtree: true })
+}

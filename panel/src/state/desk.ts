@@ -1,0 +1,82 @@
+import type { AnswerOf, RequestName, RequestOf } from "@ledge/core/contract.ts"
+import { messageOf } from "@ledge/core/thrown.ts"
+import type { DeskView, TaskRow } from "@ledge/core/views/desk.ts"
+import { batch, createEffect, createSignal, onCleanup } from "solid-js"
+import { createStore, reconcile } from "solid-js/store"
+import { type Connection, call, subscribe } from "./api.ts"
+
+const NOTHING_YET: DeskView = {
+  today: "",
+  week: "",
+  userHome: "",
+  theme: "system",
+  tasks: [],
+  todayItems: [],
+  problems: [],
+  pending: [],
+  isScanning: true,
+}
+
+const [deskStore, setDesk] = createStore<DeskView>(NOTHING_YET)
+const [connectionSignal, setConnection] = createSignal<Connection>("connecting")
+/** Counts the server's pushes. Any of them may mean that something fetched is out of date. */
+const [revision, setRevision] = createSignal(0)
+const [minute, setMinute] = createSignal(Date.now())
+
+export const desk: DeskView = deskStore
+export const connection: () => Connection = connectionSignal
+export const isLoaded = (): boolean => desk.today !== ""
+
+/** The time, for ages. It is read again with each push and each minute. */
+export const now = (): number => Math.max(minute(), revision() && Date.now())
+
+export const connect = (): void => {
+  setInterval(() => setMinute(Date.now()), 60_000)
+  subscribe(
+    (next) =>
+      batch(() => {
+        setDesk(reconcile(next, { merge: false }))
+        setRevision((count) => count + 1)
+      }),
+    setConnection,
+  )
+}
+
+export const taskById = (id: string | undefined): TaskRow | undefined =>
+  desk.tasks.find((task) => task.id === id)
+
+export const shortPath = (path: string): string =>
+  desk.userHome.length > 1 && path.startsWith(`${desk.userHome}/`)
+    ? `~${path.slice(desk.userHome.length)}`
+    : path
+
+export const lastName = (path: string): string => path.split(/[/\\]/).at(-1) ?? path
+
+export interface Fetched<A> {
+  readonly value: A | undefined
+  readonly error: string | undefined
+}
+
+/**
+ * An answer that is fetched again after each push. It is merged into the last one, and stays beside an
+ * error, so that open editors and focus survive.
+ */
+export const createLive = <Name extends RequestName>(
+  name: Name,
+  request: () => RequestOf<Name> | undefined,
+): Fetched<AnswerOf<Name>> => {
+  const [fetched, setFetched] = createStore<Fetched<unknown>>({ value: undefined, error: undefined })
+  createEffect(() => {
+    const asked = request()
+    if (revision() === 0 || asked === undefined) return
+    let isLatest = true
+    onCleanup(() => {
+      isLatest = false
+    })
+    call(name, asked).then(
+      (value) => isLatest && setFetched(reconcile({ value, error: undefined }, { merge: true })),
+      (error: unknown) => isLatest && setFetched({ error: messageOf(error) }),
+    )
+  })
+  return fetched as Fetched<AnswerOf<Name>>
+}

@@ -1,0 +1,158 @@
+import type { TaskPage } from "@ledge/core/contract.ts"
+import type { TextField } from "@ledge/core/store/task/text-fields.ts"
+import type { TaskRow } from "@ledge/core/views/desk.ts"
+import { For, Index, type JSX, Show } from "solid-js"
+import { createLive, shortPath, taskById } from "../state/desk.ts"
+import { ask, matching } from "../state/prompt.ts"
+import { act } from "../state/toast.ts"
+import { AddField } from "../ui/AddField.tsx"
+import { DetailPane } from "../ui/DetailPane.tsx"
+import { Editable } from "../ui/Editable.tsx"
+import { Icon, IconButton } from "../ui/Icon.tsx"
+import { Markdown } from "../ui/Markdown.tsx"
+import { CopyButton, formatDay, Section, Warning } from "../ui/parts.tsx"
+import { askForDay, launch, taskActions } from "./actions.ts"
+import { Checklist } from "./Checklist.tsx"
+import { Sessions } from "./Sessions.tsx"
+import { PlannedDay } from "./TaskList.tsx"
+
+const ON_TOOLBAR = ["Start", "Park", "Finish"]
+
+const Toolbar = (props: { readonly task: TaskRow }): JSX.Element => (
+  <>
+    <Index each={taskActions(props.task).filter(({ label }) => ON_TOOLBAR.includes(label))}>
+      {(action) => (
+        <button type="button" class="button quiet" onClick={() => action().run()}>
+          <Icon name={action().icon} />
+          {action().label}
+        </button>
+      )}
+    </Index>
+    <IconButton
+      icon="more"
+      label="More actions"
+      onClick={() =>
+        ask({ label: "Choose an action", choices: (typed) => matching(taskActions(props.task), typed) })
+      }
+    />
+    <button type="button" class="button primary" onClick={() => launch(props.task.id, true)}>
+      <Icon name="terminal" />
+      Open in Claude
+    </button>
+  </>
+)
+
+interface FieldProps {
+  readonly page: TaskPage
+  readonly field: TextField
+  readonly placeholder?: string
+  readonly children?: JSX.Element
+}
+
+const Field = (props: FieldProps): JSX.Element => (
+  <Editable
+    label={props.field}
+    value={props.page.texts[props.field]}
+    placeholder={props.placeholder ?? ""}
+    isMultiline={"children" in props}
+    onSave={(text, was) =>
+      act("rewrite", { id: props.page.task.id, field: props.field, was, text }, `Saved the ${props.field}`)
+    }
+  >
+    {props.children}
+  </Editable>
+)
+
+const Facts = (props: { readonly page: TaskPage; readonly row: TaskRow | undefined }): JSX.Element => (
+  <div class="facts">
+    <div class="fact">
+      <Icon name="folder" />
+      <Field page={props.page} field="repo" placeholder="Repository" />
+    </div>
+    <div class="fact">
+      <Icon name="branch" />
+      <Field page={props.page} field="branch" placeholder="Any branch" />
+    </div>
+    <Show when={props.page.task.status !== "done"}>
+      <button type="button" class="fact" title="Plan a day" onClick={() => props.row && askForDay(props.row)}>
+        <Icon name="calendar" />
+        <Show when={props.page.task.planned} fallback="Plan a day">
+          {(day) => <PlannedDay day={day()} />}
+        </Show>
+      </button>
+    </Show>
+    <Show when={props.page.task.status === "backlog"}>
+      <div class="fact">
+        <Icon name="pause" />
+        <Field page={props.page} field="parked" placeholder="Why it waits" />
+      </div>
+    </Show>
+  </div>
+)
+
+const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefined }): JSX.Element => (
+  <>
+    <div class="detail-title">
+      <Field page={props.page} field="title" />
+    </div>
+    <Facts page={props.page} row={props.row} />
+    <Section title="Requirement">
+      <Field page={props.page} field="requirement" placeholder="What is it for, and when is it done?">
+        <Markdown text={props.page.task.requirement} />
+      </Field>
+    </Section>
+    <Section title="Plan">
+      <Field page={props.page} field="plan" placeholder="One step a line">
+        <ol class="plan">
+          <For each={props.page.task.plan}>{(step) => <li>{step}</li>}</For>
+        </ol>
+      </Field>
+    </Section>
+    <Checklist task={props.page.task} />
+    <Section title="Notes">
+      <AddField
+        label="Add a note"
+        isMultiline
+        onAdd={(text) => act("addNote", { id: props.page.task.id, text }, "Noted")}
+      />
+      <For each={props.page.task.notes.toReversed()}>
+        {(note) => (
+          <div class="note">
+            <time datetime={note.date}>{formatDay(note.date)}</time>
+            <Markdown text={note.body} />
+          </div>
+        )}
+      </For>
+    </Section>
+    <Sessions sessions={props.page.sessions} />
+    <Section title="References">
+      <Field page={props.page} field="references" placeholder="Links, logs, anything pasted">
+        <Markdown text={props.page.task.references} />
+      </Field>
+    </Section>
+    <Show when={props.page.task.extra}>
+      <Section title="Also in the file">
+        <Markdown text={props.page.task.extra} />
+      </Section>
+    </Show>
+    <footer class="file">
+      <span>{shortPath(props.page.task.file)}</span>
+      <CopyButton label="Copy the file's path" text={props.page.task.file} />
+    </footer>
+  </>
+)
+
+export const TaskDetail = (props: { readonly id: string }): JSX.Element => {
+  const page = createLive("task", () => ({ id: props.id }))
+  const row = (): TaskRow | undefined => taskById(props.id)
+  return (
+    <DetailPane
+      label={row()?.title ?? "Task"}
+      taskId={props.id}
+      toolbar={<Show when={row()}>{(task) => <Toolbar task={task()} />}</Show>}
+    >
+      <Warning text={page.error} />
+      <Show when={page.value}>{(loaded) => <Body page={loaded()} row={row()} />}</Show>
+    </DetailPane>
+  )
+}

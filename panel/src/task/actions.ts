@@ -1,0 +1,152 @@
+import { clip } from "@ledge/core/text.ts"
+import type { TaskRow } from "@ledge/core/views/desk.ts"
+import { desk, lastName } from "../state/desk.ts"
+import { type Action, ask, matches, matching } from "../state/prompt.ts"
+import { go, route } from "../state/route.ts"
+import { act, showToast } from "../state/toast.ts"
+
+const TASKS_OFFERED = 30
+const DAYS = [
+  "Today",
+  "Tomorrow",
+  "Monday",
+  "Tuesday",
+  "Wednesday",
+  "Thursday",
+  "Friday",
+  "Saturday",
+  "Sunday",
+]
+
+const named = ({ title }: TaskRow): string => `“${clip(title, 40)}”`
+
+const leave = ({ id }: TaskRow): void => {
+  if (route().item === id) go(route().view)
+}
+
+/** Open tasks first, as rows for the palette. */
+export const taskChoices = (typed: string, run: (task: TaskRow) => unknown, except?: string): Array<Action> =>
+  desk.tasks
+    .filter(
+      (task) => task.id !== except && matches(`${task.title} ${task.id} ${lastName(task.repo ?? "")}`, typed),
+    )
+    .sort(
+      (a, b) =>
+        ["current", "backlog", "done"].indexOf(a.status) - ["current", "backlog", "done"].indexOf(b.status),
+    )
+    .slice(0, TASKS_OFFERED)
+    .map((task) => ({
+      label: task.title,
+      icon: task.status,
+      detail: task.repo && lastName(task.repo),
+      group: "Tasks",
+      run: () => run(task),
+    }))
+
+export const launch = async (id: string, isFresh: boolean): Promise<void> => {
+  showToast({ message: "Opening your terminal…" })
+  const { failure, command } = (await act("launch", { id, isFresh }))?.value ?? {}
+  if (failure) showToast({ message: `${failure} Run this instead:`, command, isWarning: true })
+}
+
+export const askForDay = (task: TaskRow): void => {
+  const plan = (label: string, day: string | undefined): Action => ({
+    label,
+    icon: day ? "calendar" : "close",
+    run: () => act("planDay", { id: task.id, day }, day ? `Planned for ${day}` : "No longer planned"),
+  })
+  const usual = [...DAYS.map((day) => plan(day, day)), ...(task.planned ? [plan("No day", undefined)] : [])]
+  ask({
+    label: "Plan for a day, or type YYYY-MM-DD",
+    choices: (typed) => (/^\d/.test(typed) ? [plan(`Plan for ${typed}`, typed)] : matching(usual, typed)),
+  })
+}
+
+const askForReason = (task: TaskRow): void =>
+  ask({
+    label: "What is it waiting for?",
+    choices: (reason) => [
+      {
+        label: reason ? `Park: ${reason}` : "Park with no reason",
+        icon: "pause",
+        run: () => act("park", { id: task.id, reason }, `Parked ${named(task)}`),
+      },
+    ],
+  })
+
+export const finish = async (task: TaskRow): Promise<void> => {
+  const left = (await act("finish", { id: task.id }, `Finished ${named(task)}`))?.value
+  if (left) leave(task)
+  if (left?.length) showToast({ message: `Finished. ${left.join(" ")}`, canUndo: true, isWarning: true })
+}
+
+export const moveTo = (task: TaskRow, order: number): Promise<unknown> =>
+  act("reorder", { id: task.id, order }, `Moved to place ${order}`)
+
+export const moveBy = (task: TaskRow, step: number): unknown => {
+  const list = desk.tasks.filter(({ status }) => status === task.status)
+  const order = list.findIndex(({ id }) => id === task.id) + 1 + step
+  return order >= 1 && order <= list.length && moveTo(task, order)
+}
+
+const askForSurvivor = (task: TaskRow): void =>
+  ask({
+    label: `Merge ${named(task)} into…`,
+    choices: (typed) =>
+      taskChoices(
+        typed,
+        async (into) =>
+          (await act("merge", { id: task.id, into: into.id }, `Merged into ${named(into)}`)) &&
+          go(into.status, into.id),
+        task.id,
+      ),
+  })
+
+const askForSession = ({ id }: TaskRow): void =>
+  ask({
+    label: "The session's id",
+    choices: (sessionId) =>
+      sessionId
+        ? [{ label: `Link ${sessionId}`, icon: "link", run: () => act("link", { id, sessionId }, "Linked") }]
+        : [],
+  })
+
+/** Everything that can be done to a task. The palette, the keys and the buttons all draw on this. */
+export const taskActions = (task: TaskRow): Array<Action> => {
+  const { id, status, progress } = task
+  const isOpen = status !== "done"
+  const actions: ReadonlyArray<Action | false> = [
+    { label: "Open in Claude", icon: "terminal", key: "O", run: () => launch(id, true) },
+    progress.nextItem !== undefined && {
+      label: "Tick the next step",
+      detail: progress.next,
+      icon: "check",
+      key: "X",
+      run: () =>
+        act(
+          "tickItem",
+          { id, item: { n: progress.nextItem ?? 0, text: progress.next ?? "" }, done: true },
+          `Ticked “${clip(progress.next ?? "", 40)}”`,
+        ),
+    },
+    {
+      label: status === "current" ? "Move to the top" : "Start",
+      icon: "play",
+      key: "S",
+      run: () => act("start", { id }, `Started ${named(task)}`),
+    },
+    status === "current" && { label: "Park", icon: "pause", key: "P", run: () => askForReason(task) },
+    isOpen && { label: "Finish", icon: "done", key: "D", run: () => finish(task) },
+    isOpen && { label: "Plan a day", icon: "calendar", key: "W", run: () => askForDay(task) },
+    isOpen && { label: "Move up", icon: "up", key: "Alt ↑", run: () => moveBy(task, -1) },
+    isOpen && { label: "Move down", icon: "down", key: "Alt ↓", run: () => moveBy(task, 1) },
+    { label: "Link a session", icon: "link", run: () => askForSession(task) },
+    { label: "Merge into another task", icon: "branch", run: () => askForSurvivor(task) },
+    {
+      label: "Delete",
+      icon: "trash",
+      run: async () => (await act("deleteTask", { id }, `Deleted ${named(task)}`)) && leave(task),
+    },
+  ]
+  return actions.flatMap((action) => (action ? { ...action, group: clip(task.title, 48) } : []))
+}

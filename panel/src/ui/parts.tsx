@@ -1,0 +1,101 @@
+import { createSignal, createUniqueId, type JSX, Show } from "solid-js"
+import { Icon, IconButton, type IconName } from "./Icon.tsx"
+
+export const Section = (props: {
+  readonly title: string
+  readonly aside?: JSX.Element
+  readonly children: JSX.Element
+}): JSX.Element => {
+  const id = createUniqueId()
+  return (
+    <section class="section" aria-labelledby={id}>
+      <header>
+        <h2 id={id}>{props.title}</h2>
+        {props.aside}
+      </header>
+      {props.children}
+    </section>
+  )
+}
+
+/** The title bar of a view. A narrow window shows only its controls, since the tabs already name the view. */
+export const ViewHeader = (props: {
+  readonly title: string
+  readonly children?: JSX.Element
+}): JSX.Element => (
+  <header class="view-header">
+    <h1>{props.title}</h1>
+    {props.children}
+  </header>
+)
+
+export const Empty = (props: {
+  readonly icon: IconName
+  readonly title: string
+  readonly children: JSX.Element
+}): JSX.Element => (
+  <div class="empty">
+    <Icon name={props.icon} />
+    <p class="empty-title">{props.title}</p>
+    <p>{props.children}</p>
+  </div>
+)
+
+export const Warning = (props: { readonly text: string | undefined }): JSX.Element => (
+  <Show when={props.text}>
+    <p class="warning" role="alert">
+      <Icon name="warning" />
+      <span>{props.text}</span>
+    </p>
+  </Show>
+)
+
+/** Shows the file's state, not the click's: it goes back when the change is refused. */
+export const Checkbox = (props: {
+  readonly label: string
+  readonly done: boolean
+  readonly onSet: (done: boolean) => Promise<unknown>
+}): JSX.Element => (
+  <input
+    type="checkbox"
+    class="checkbox"
+    data-row
+    aria-label={props.label}
+    checked={props.done}
+    onChange={async ({ currentTarget: box }) => {
+      if (!(await props.onSet(box.checked))) box.checked = props.done
+    }}
+  />
+)
+
+export const CopyButton = (props: { readonly label: string; readonly text: string }): JSX.Element => {
+  const [isCopied, setCopied] = createSignal(false)
+  const copy = async (): Promise<void> => {
+    await navigator.clipboard.writeText(props.text)
+    setCopied(true)
+    setTimeout(() => setCopied(false), 1500)
+  }
+  return (
+    <IconButton
+      icon={isCopied() ? "check" : "copy"}
+      label={isCopied() ? "Copied" : props.label}
+      onClick={copy}
+    />
+  )
+}
+
+export const CommandLine = (props: { readonly text: string }): JSX.Element => (
+  <div class="command-line">
+    <code>{props.text}</code>
+    <CopyButton label="Copy the command" text={props.text} />
+  </div>
+)
+
+/** `Tue 3 Mar`, in the reader's own language. */
+export const formatDay = (day: string): string =>
+  new Date(day).toLocaleDateString(undefined, {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    timeZone: "UTC",
+  })

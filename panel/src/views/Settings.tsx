@@ -1,0 +1,118 @@
+import type { PanelSetting } from "@ledge/core/contract.ts"
+import { For, type JSX, Show } from "solid-js"
+import { createLive, shortPath } from "../state/desk.ts"
+import { act } from "../state/toast.ts"
+import { Section, ViewHeader, Warning } from "../ui/parts.tsx"
+
+interface Props<Value> {
+  readonly name: PanelSetting
+  readonly label: string
+  readonly value: Value
+}
+
+const save = (name: PanelSetting, value: string | number | Array<string>): Promise<unknown> =>
+  act("setSetting", { name, value }, "Saved")
+
+const Choice = (props: Props<string> & { readonly options: ReadonlyArray<string> }): JSX.Element => (
+  <div class="setting">
+    <span>{props.label}</span>
+    <div class="segments" role="radiogroup" aria-label={props.label}>
+      <For each={props.options}>
+        {(option) => (
+          <label>
+            <input
+              type="radio"
+              name={props.name}
+              checked={props.value === option}
+              onChange={() => save(props.name, option)}
+            />
+            {option}
+          </label>
+        )}
+      </For>
+    </div>
+  </div>
+)
+
+const Amount = (props: Props<number>): JSX.Element => (
+  <label class="setting">
+    <span>{props.label}</span>
+    <input
+      class="input"
+      type="number"
+      min="0"
+      value={props.value}
+      onChange={({ target }) => save(props.name, target.valueAsNumber)}
+    />
+  </label>
+)
+
+const Lines = (props: Props<ReadonlyArray<string>>): JSX.Element => (
+  <label class="setting stacked">
+    <span>{props.label}</span>
+    <textarea
+      class="input"
+      rows={Math.max(2, props.value.length + 1)}
+      spellcheck={false}
+      value={props.value.join("\n")}
+      onChange={({ target }) =>
+        save(
+          props.name,
+          target.value
+            .split("\n")
+            .map((line) => line.trim())
+            .filter(Boolean),
+        )
+      }
+    />
+  </label>
+)
+
+export const Settings = (): JSX.Element => {
+  const settings = createLive("settings", () => ({}))
+  return (
+    <>
+      <ViewHeader title="Settings" />
+      <Warning text={settings.error} />
+      <Show when={settings.value}>
+        {(current) => (
+          <>
+            <Section title="Appearance">
+              <Choice
+                name="ui.theme"
+                label="Theme"
+                options={["system", "light", "dark"]}
+                value={current().ui.theme}
+              />
+              <Choice
+                name="ui.edge"
+                label="Screen edge"
+                options={["left", "right"]}
+                value={current().ui.edge}
+              />
+            </Section>
+            <Section title="Pending work">
+              <Lines name="roots" label="Folders that hold your code, one a line" value={current().roots} />
+              <Lines name="scan.ignore" label="Folder names to skip" value={current().scan.ignore} />
+              <Amount name="scan.maxDepth" label="Levels to search" value={current().scan.maxDepth} />
+              <Amount
+                name="scan.intervalMinutes"
+                label="Minutes between scans"
+                value={current().scan.intervalMinutes}
+              />
+              <Amount
+                name="scan.staleDays"
+                label="Days until work is folded as older"
+                value={current().scan.staleDays}
+              />
+            </Section>
+            <p class="hint">
+              Settings that name a program, such as <code>terminal</code> and <code>claude.command</code>, are
+              edited in <code>{shortPath(current().file)}</code>.
+            </p>
+          </>
+        )}
+      </Show>
+    </>
+  )
+}

@@ -1,0 +1,98 @@
+import { utimesSync } from "node:fs"
+import type { Sandbox } from "./sandbox.ts"
+
+const ago = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString()
+
+/** A believable desk, for screenshots and accessibility checks. */
+export const fillDemo = (box: Sandbox) => {
+  const [shop, api, site] = ["shop", "billing-api", "docs-site"].map((name) => box.repo(`code/${name}`))
+  const ledge = (...args: string[]) => box.must(["ledge", ...args])
+  const commitAt = (repo: string, days: number, subject: string) =>
+    box.must(["git", "commit", "-q", "--allow-empty", "-m", subject], {
+      cwd: repo,
+      env: { GIT_COMMITTER_DATE: ago(days) },
+    })
+  const task = (title: string, repo: string, items: string[], ticked: number, ...flags: string[]) => {
+    const { id } = box.json("add", title, "--repo", repo, ...flags)
+    for (const item of items) ledge("todo", id, item)
+    for (let n = 1; n <= ticked; n++) ledge("tick", id, String(n))
+    return id
+  }
+
+  const requirement =
+    "A delivery that fails is tried again for up to a day, and never reaches a merchant twice."
+  const items = [
+    "Deliveries table and migration",
+    "Backoff with jitter",
+    "Idempotency keys on the worker",
+    "Dead-letter view in the admin",
+  ]
+  const retry = task(
+    "Retry failed webhooks",
+    shop,
+    items,
+    2,
+    "--when",
+    "today",
+    "--branch",
+    "webhook-retries",
+    "--requirement",
+    requirement,
+  )
+  ledge(
+    "plan",
+    retry,
+    "Queue each delivery in Postgres",
+    "Drain the queue from a worker",
+    "Show what gave up",
+  )
+  ledge(
+    "note",
+    retry,
+    "Chose **exponential backoff** over a fixed delay, since most outages clear within minutes.\n\nDead end: `LISTEN/NOTIFY` drops events while the worker restarts.",
+  )
+  ledge("link", retry, "5c903d8a-fc5c-427a-8e63-b81c13d7178c")
+  box.hook("Stop", "5c903d8a-fc5c-427a-8e63-b81c13d7178c", shop, { transcript_path: "/none.jsonl" })
+  task(
+    "Move invoices to the new tax API",
+    api,
+    ["Map the tax codes", "Backfill last quarter", "Switch the flag"],
+    1,
+  )
+  task("修复结账页面在移动端的布局问题", shop, ["复现问题", "调整网格断点", "回归测试", "发布"], 3)
+  task(
+    "Find out why the nightly search index build takes four times longer since the upgrade",
+    site,
+    ["Profile one build"],
+    0,
+  )
+  ledge(
+    "park",
+    task("Single sign-on for the admin", shop, [], 0),
+    "Waiting for the identity provider's sandbox",
+  )
+  task("Drop the legacy CSV export", api, ["Announce it"], 0, "--backlog")
+  ledge("done", task("Upgrade to Postgres 18", api, ["Rehearse on staging"], 1))
+  ledge("week", "add", "Review the refund policy change", "--day", "today")
+  ledge(
+    "week",
+    "add",
+    "Demo retries to support",
+    "--day",
+    "thu",
+    "--task",
+    retry,
+    "--desc",
+    "Bring last week's failure numbers.",
+  )
+  ledge("week", "add", "Renew the staging certificate")
+
+  box.git(shop, "switch", "-qc", "webhook-retries")
+  commitAt(shop, 0.2, "Add the deliveries table")
+  commitAt(shop, 0.1, "Back off with jitter")
+  box.write(`${shop}/README.md`, "Changed\n")
+  box.write(`${shop}/worker.ts`, "")
+  box.git(api, "switch", "-qc", "tax-codes")
+  commitAt(api, 3, "Map tax codes by region")
+  utimesSync(box.write(`${site}/draft.md`, ""), new Date(ago(80)), new Date(ago(80)))
+}

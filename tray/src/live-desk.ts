@@ -1,0 +1,148 @@
+import { today, weekOf } from "@ledge/core/calendar.ts"
+import { Config } from "@ledge/core/config/config.ts"
+import { Home } from "@ledge/core/config/home.ts"
+import { userHome } from "@ledge/core/config/locations.ts"
+import type { CoreServices } from "@ledge/core/core.ts"
+import { attempt, type LedgeError, type Outcome, type Problem } from "@ledge/core/errors.ts"
+import type { Scan } from "@ledge/core/scanner/pending.ts"
+import { rowsOf } from "@ledge/core/scanner/pending-work.ts"
+import { Scanner } from "@ledge/core/scanner/scanner.ts"
+import { Store } from "@ledge/core/store/store.ts"
+import { watchStore } from "@ledge/core/store/watch.ts"
+import { Weeks } from "@ledge/core/store/week/weeks.ts"
+import { type DeskView, toTaskRow } from "@ledge/core/views/desk.ts"
+import { itemsOn } from "@ledge/core/views/today.ts"
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Latch from "effect/Latch"
+import * as Layer from "effect/Layer"
+import { scanApart } from "./scan-apart.ts"
+import { isScanDue, TICK_MILLISECONDS } from "./schedule.ts"
+
+type Listener = (desk: DeskView) => void
+
+interface LiveDeskMethods {
+  readonly current: () => DeskView
+  readonly lastScan: () => Scan | undefined
+  /** Calls the listener now and after each change, and returns the way to stop. */
+  readonly subscribe: (listener: Listener) => () => void
+  readonly refresh: () => void
+  readonly rescan: () => void
+}
+
+/** The desk, kept up to date against the files and scanned on schedule for as long as the layer lives. */
+export class LiveDesk extends Context.Service<LiveDesk, LiveDeskMethods>()("ledge/tray/LiveDesk") {
+  static readonly layer: Layer.Layer<LiveDesk, LedgeError, CoreServices> = Layer.effect(
+    LiveDesk,
+    Effect.suspend(() => make),
+  )
+}
+
+/** Long enough for the several events of one save to arrive together. */
+const SETTLE_MILLISECONDS = 8
+
+interface Scanning {
+  scan: Scan | undefined
+  isScanning: boolean
+  failure: Problem | undefined
+}
+
+const readDesk: (scanning: Scanning) => Outcome<DeskView, CoreServices> = Effect.fnUntraced(function* ({
+  scan,
+  isScanning,
+  failure,
+}) {
+  const day = yield* today
+  const { tasks: folder } = yield* Home
+  const listing = yield* (yield* Store).list.pipe(
+    Effect.catch(({ message }) =>
+      Effect.succeed({ tasks: [], problems: [{ file: folder, line: 1, cause: message }] }),
+    ),
+  )
+  const week = yield* (yield* Weeks).readOrReport(weekOf(day))
+  const config = yield* (yield* Config).settingsOrDefaults
+  return {
+    today: day,
+    week: weekOf(day),
+    userHome: userHome(),
+    theme: config.settings.ui.theme,
+    tasks: listing.tasks.map(toTaskRow),
+    todayItems: itemsOn(week.week, day),
+    problems: [...listing.problems, ...week.problems, ...config.problems, ...(failure ? [failure] : [])],
+    pending: scan ? yield* rowsOf(scan, listing.tasks) : [],
+    scan: scan && { at: scan.scannedAt, checked: scan.checked },
+    isScanning,
+  }
+})
+
+/** Runs `work` each time the latch opens. Requests that come meanwhile add up to one more run. */
+const whenAsked = <R>(latch: Latch.Latch, work: Outcome<unknown, R>): Effect.Effect<never, never, R> =>
+  latch.await.pipe(
+    Effect.andThen(Effect.sleep(SETTLE_MILLISECONDS)),
+    Effect.andThen(latch.close),
+    Effect.andThen(Effect.catchCause(work, Effect.logError)),
+    Effect.forever,
+  )
+
+const make = Effect.gen(function* () {
+  const [paths, scanner, config] = [yield* Home, yield* Scanner, yield* Config]
+  const scanning: Scanning = { scan: yield* scanner.last, isScanning: true, failure: undefined }
+  const listeners = new Set<Listener>()
+  const [stale, scanWanted] = [yield* Latch.make(false), yield* Latch.make(true)]
+  const refresh = (): void => void stale.openUnsafe()
+  const rescan = (): void => void scanWanted.openUnsafe()
+  const watcher = yield* Effect.acquireRelease(
+    attempt(() => watchStore(paths, refresh)),
+    (open) => Effect.sync(() => open[Symbol.dispose]()),
+  )
+  let desk = yield* readDesk(scanning)
+  let scanStartedAt = yield* Clock.currentTimeMillis
+
+  const publish = Effect.gen(function* () {
+    // A command run in a terminal may have scanned more recently than we did.
+    const last = yield* scanner.last
+    if (last && last.scannedAt > (scanning.scan?.scannedAt ?? "")) scanning.scan = last
+    desk = yield* readDesk(scanning)
+    for (const listener of listeners) listener(desk)
+  })
+
+  const scanNow = Effect.gen(function* () {
+    scanStartedAt = yield* Clock.currentTimeMillis
+    scanning.isScanning = true
+    refresh()
+    const outcome = yield* Effect.match(scanApart("scan"), {
+      onSuccess: (scan) => ({ scan, failure: undefined }),
+      onFailure: ({ message }) => ({
+        failure: { file: paths.config, line: 1, cause: `the scan failed: ${message}` },
+      }),
+    })
+    Object.assign(scanning, outcome, { isScanning: false })
+    refresh()
+  })
+
+  const tick = Effect.gen(function* () {
+    const before = yield* Clock.currentTimeMillis
+    yield* Effect.sleep(TICK_MILLISECONDS)
+    const now = yield* Clock.currentTimeMillis
+    const { settings } = yield* config.settingsOrDefaults
+    watcher.renew()
+    if ((yield* today) !== desk.today) refresh()
+    if (isScanDue({ now, lastTick: before, lastScan: scanStartedAt }, settings.scan.intervalMinutes)) rescan()
+  })
+
+  yield* Effect.forkScoped(whenAsked(stale, publish))
+  yield* Effect.forkScoped(whenAsked(scanWanted, scanNow))
+  yield* Effect.forkScoped(Effect.forever(Effect.catchCause(tick, Effect.logError)))
+  return LiveDesk.of({
+    current: () => desk,
+    lastScan: () => scanning.scan,
+    subscribe: (listener) => {
+      listeners.add(listener)
+      listener(desk)
+      return () => void listeners.delete(listener)
+    },
+    refresh,
+    rescan,
+  })
+})

@@ -1,0 +1,139 @@
+import { planLaunch } from "@ledge/core/agents/launch.ts"
+import { addDays, addWeeks, isDay, mondayOf, parseDay, today } from "@ledge/core/calendar.ts"
+import { Config } from "@ledge/core/config/config.ts"
+import { Home } from "@ledge/core/config/home.ts"
+import { absolutePath } from "@ledge/core/config/locations.ts"
+import type { AnswerOf, RequestName, RequestOf, SessionLine } from "@ledge/core/contract.ts"
+import type { CoreServices } from "@ledge/core/core.ts"
+import { attempt, NotFound, type Outcome, Refused } from "@ledge/core/errors.ts"
+import { Dismissals } from "@ledge/core/scanner/dismissals.ts"
+import { describeLeftBehind } from "@ledge/core/scanner/pending-work.ts"
+import { Author, Journal } from "@ledge/core/store/journal.ts"
+import { readSession } from "@ledge/core/store/session-record.ts"
+import { Store } from "@ledge/core/store/store.ts"
+import * as Edit from "@ledge/core/store/task/edits.ts"
+import type { Task } from "@ledge/core/store/task/task.ts"
+import { rewrite, textsOf } from "@ledge/core/store/task/text-fields.ts"
+import { ANYTIME } from "@ledge/core/store/week/week.ts"
+import { Weeks } from "@ledge/core/store/week/weeks.ts"
+import { clip, shellQuote } from "@ledge/core/text.ts"
+import { mayHold, memoryView, termsOf } from "@ledge/core/views/memory.ts"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import { LiveDesk } from "../live-desk.ts"
+import { scanApart } from "../scan-apart.ts"
+import { openInTerminal } from "../system/terminal.ts"
+
+export type PanelServices = CoreServices | LiveDesk
+
+type Handlers = {
+  readonly [Name in RequestName]: (request: RequestOf<Name>) => Outcome<AnswerOf<Name>, PanelServices>
+}
+
+const NOTES_FOUND = 20
+const RUNNING_MILLISECONDS = 15 * 60_000
+
+const edit = (id: string, change: Edit.TaskEdit): Outcome<Task, Store> =>
+  Store.use((store) => store.edit(id, change))
+
+const checkedSlot = (day: string | undefined): Outcome<void> =>
+  day === undefined || day === ANYTIME || isDay(day)
+    ? Effect.void
+    : new Refused({ message: `"${day}" is not a day.` })
+
+/** What each of the panel's requests does. The tray's menu calls these too. */
+export const handlers: Handlers = {
+  task: Effect.fnUntraced(function* ({ id }) {
+    const [task, paths, now] = [yield* (yield* Store).get(id), yield* Home, yield* Clock.currentTimeMillis]
+    const sessions = task.sessions.toReversed().map((sessionId): SessionLine => {
+      const { agent, title, summary, lastActivity, ended } = readSession(paths, sessionId) ?? {}
+      const isRunning = !ended && now - Date.parse(lastActivity ?? "") < RUNNING_MILLISECONDS
+      return { id: sessionId, agent, title, summary, lastActivity, isRunning }
+    })
+    return { task, texts: textsOf(task), sessions }
+  }),
+  searchNotes: Effect.fnUntraced(function* ({ query }) {
+    const [store, terms] = [yield* Store, termsOf(query)]
+    const found = memoryView(yield* store.load((yield* store.list).tasks, mayHold(terms)), terms)
+    return found.slice(0, NOTES_FOUND).map((note) => ({ ...note, body: clip(note.body, 4000) }))
+  }),
+  addTask: ({ repo, ...task }) =>
+    Store.use((store) => store.add({ ...task, repo: repo && absolutePath(repo) })),
+  start: ({ id }) => edit(id, Edit.start),
+  park: ({ id, reason }) => edit(id, Edit.park(reason)),
+  finish: Effect.fnUntraced(function* ({ id }) {
+    const task = yield* edit(id, Edit.finish)
+    const scan = (yield* LiveDesk).lastScan()
+    return scan ? describeLeftBehind(task, scan) : []
+  }),
+  deleteTask: ({ id }) => Store.use((store) => store.delete(id)),
+  merge: ({ id, into }) => Store.use((store) => store.merge(into, [id])),
+  reorder: ({ id, order }) => edit(id, Edit.setDetails({ order })),
+  planDay: Effect.fnUntraced(function* ({ id, day }) {
+    const current = yield* today
+    return yield* edit(
+      id,
+      Edit.setPlanned(yield* attempt(() => (day === undefined ? undefined : parseDay(day, current)))),
+    )
+  }),
+  rewrite: ({ id, field, was, text }) => edit(id, rewrite(field, was, text)),
+  addItem: ({ id, text }) => edit(id, Edit.addItem(text)),
+  tickItem: ({ id, item, done }) => edit(id, Edit.changeItem(item, { done })),
+  rewriteItem: ({ id, item, text }) => edit(id, Edit.changeItem(item, { text })),
+  addNote: ({ id, text }) => edit(id, Edit.addNote(text)),
+  link: ({ id, sessionId }) => Store.use((store) => store.link(id, sessionId)),
+  launch: ({ id, isFresh }) => {
+    const args = ["resume", ...(isFresh ? ["--new"] : []), ...(id.startsWith("-") ? ["--"] : []), id]
+    const command = ["ledge", ...args].map(shellQuote).join(" ")
+    return planLaunch(id, isFresh).pipe(
+      Effect.andThen(openInTerminal(args)),
+      Effect.match({
+        onSuccess: () => ({ command }),
+        onFailure: ({ message }) => ({ command, failure: message }),
+      }),
+    )
+  },
+  undo: Effect.fnUntraced(function* () {
+    return yield* (yield* Journal).undo({ author: (yield* Author).name })
+  }),
+
+  week: Effect.fnUntraced(function* (request) {
+    const week = yield* (yield* Weeks).read(request.week)
+    const dates = Array.from({ length: 7 }, (_, offset) => addDays(mondayOf(week.week), offset))
+    return { ...week, dates, previous: addWeeks(week.week, -1), next: addWeeks(week.week, 1) }
+  }),
+  addWeekItem: ({ week, day, text }) =>
+    Effect.andThen(
+      checkedSlot(day),
+      Weeks.use((weeks) => weeks.add(week, day, { text })),
+    ),
+  tickWeekItem: ({ week, item, done }) => Weeks.use((weeks) => weeks.update(week, item, { done })),
+  rewriteWeekItem: ({ week, item, text }) => Weeks.use((weeks) => weeks.update(week, item, { text })),
+  describeWeekItem: ({ week, item, was, text }) =>
+    Weeks.use((weeks) => weeks.update(week, item, { description: text }, { description: was })),
+  linkWeekItem: ({ week, item, taskId }) => Weeks.use((weeks) => weeks.update(week, item, { taskId })),
+  removeWeekItem: ({ week, item }) => Weeks.use((weeks) => weeks.remove(week, item)),
+  moveWeekItem: ({ week, item, to }) =>
+    Effect.andThen(
+      checkedSlot("day" in to ? to.day : undefined),
+      Weeks.use((weeks) => weeks.move(week, item, to)),
+    ),
+
+  scan: () => LiveDesk.useSync((desk) => desk.rescan()),
+  merged: () => scanApart("merged"),
+  dismiss: Effect.fnUntraced(function* ({ repo, isDismissed }) {
+    const status = (yield* LiveDesk).lastScan()?.repos.find((candidate) => candidate.repo === repo)
+    if (status === undefined)
+      return yield* new NotFound({ message: `Nothing is pending in ${repo} any more.` })
+    yield* (yield* Dismissals).set(status, status.findings, isDismissed)
+  }),
+
+  settings: Effect.fnUntraced(function* () {
+    const { roots, scan, ui } = yield* (yield* Config).settings
+    return { roots, scan, ui, file: (yield* Home).config }
+  }),
+  setSetting: Effect.fnUntraced(function* ({ name, value }) {
+    yield* (yield* Config).set({ [name]: value })
+    if (!name.startsWith("ui.")) (yield* LiveDesk).rescan()
+  }),
+}
