@@ -3,6 +3,17 @@ import { existsSync } from "node:fs"
 /** What some suites need from the system: a program or a file, and the Debian package that has it. */
 export const SYSTEM_PACKAGES = {
   lfs: { "git-lfs": "git-lfs" },
+  browser: { chromium: "chromium" },
+  tray: {
+    Xvfb: "xvfb",
+    openbox: "openbox",
+    trayer: "trayer",
+    xdotool: "xdotool",
+    xwininfo: "x11-utils",
+    "dbus-daemon": "dbus-daemon",
+    "/usr/lib/x86_64-linux-gnu/libappindicator3.so.1": "libayatana-appindicator3-1",
+    "/usr/lib/x86_64-linux-gnu/libwebkit2gtk-4.1.so.0": "libwebkit2gtk-4.1-0",
+  },
 } satisfies Record<string, Record<string, string>>
 
 export type Suite = keyof typeof SYSTEM_PACKAGES
