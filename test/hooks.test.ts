@@ -73,6 +73,25 @@ test("the link outranks the branch, which outranks the deepest repo", () => {
   expect([briefedId("s1", worktree), briefedId("s2", worktree)]).toEqual(["everything", "on-fix"])
 })
 
+test("another branch's task comes last, is briefed as a guess, and neither links nor labels", () => {
+  const label = () => box.json("scan")[0].task?.id
+  box.write(`${repo}/README.md`, "Edited\n")
+  add("fix", "--branch", "fix")
+  expect(briefOf("s1")).toMatch(/\(id: fix\).*for the branch fix, which is not checked out/s)
+  box.hook("Stop", "s1", repo)
+  expect([recordOf("s1").taskId, label()]).toEqual([undefined, undefined])
+
+  box.git(repo, "switch", "-qc", "fix")
+  box.commit(repo, { "fix.txt": "x" })
+  box.hook("Stop", "s1", repo)
+  box.git(repo, "switch", "-q", "main")
+  expect([recordOf("s1").taskId, label()]).toEqual(["fix", "fix"])
+
+  add("shop")
+  box.hook("Stop", "s2", repo)
+  expect([briefedId("s3"), recordOf("s2").taskId, label()]).toEqual(["shop", "shop", "shop"])
+})
+
 test("on a tie the top task is briefed, the others are named and none is linked", () => {
   add("first")
   add("second")

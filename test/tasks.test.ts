@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from "bun:test"
-import { existsSync, lstatSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs"
+import { existsSync, lstatSync, readlinkSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs"
 import { type Sandbox, sandbox } from "./support/sandbox.ts"
 
 let box: Sandbox
@@ -216,6 +216,97 @@ test("the week list", () => {
   expect(box.json("week", "add", "x", "--day", "2026-03-20").week).toBe("2026-W12")
   expect(box.ledge("week", "add", "x", "--day", "2026-03-20", "--week", "2026-W10").code).toBe(1)
   expect(box.ledge("week", "add", "x", "--task", "ghost").code).toBe(2)
+})
+
+test("plan keeps what is written under the steps that stay", () => {
+  const one = "One\n   Why it matters.\n   - first\n   - second\n"
+  const two = "Two\n\n   ```\n   code\n   ```\n   - [ ] box\n"
+  const file = handTyped("a", "", `## Plan\n1. ${one}\nThen:\n2. ${two}`)
+  const plan = (...steps: string[]) => {
+    box.json("plan", "a", ...steps)
+    return box.read(file).split("## Plan\n")[1]
+  }
+  expect(plan("Zero", "One", "Two", "Three")).toBe(`1. Zero\n2. ${one}\nThen:\n3. ${two}4. Three\n`)
+  expect(plan(...box.json("show", "a").plan.slice(1, -1))).toBe(`1. ${one}\nThen:\n2. ${two}`)
+  expect(plan("Two", "One").replace("\nThen:\n", "")).toBe(`1. ${two}2. ${one}`)
+  expect(plan("One", "new", "second")).toContain("1. One\n   Why it matters.\n")
+  expect(box.read(file)).toMatch(/ {3}- new\n.* {3}- second\n$/s)
+})
+
+test("week move takes an item's lines as typed, with all that is nested under it", () => {
+  const trip = "* [ ] Trip\n  - passport\n  > Early.\n  * [x] Tickets\n    > Window seat.\n"
+  const other = "- [ ] Other\n  - [ ] Child\n"
+  box.write(".ledge/weeks/2026-W10.md", `## Anytime\n${trip}${other}`)
+  const move = (...args: string[]) => box.ledge("week", "move", ...args, "--week", "2026-W10")
+  const text = (week = "W10") => box.read(`.ledge/weeks/2026-${week}.md`)
+  expect(move("1", "2")).toMatchObject({ code: 1, stderr: expect.stringContaining("nested under") })
+  move("1", "3")
+  expect(text()).toBe(`## Anytime\n${other}${trip}`)
+  move("3", "fri")
+  expect(text()).toBe(`## Anytime\n${other}\n## Fri 2026-03-06\n\n${trip}`)
+  move("3", "--next")
+  move("2", "--next")
+  expect(text("W11")).toEndWith(`## Anytime\n\n${trip}- [ ] Child\n`)
+  expect(text().trim()).toBe("## Anytime\n- [ ] Other")
+})
+
+test("merge keeps comments, nesting and the words in a note's heading", () => {
+  const file = handTyped("keep", "", "## Checklist\n- [ ] one\n")
+  handTyped(
+    "dup",
+    "# ask Sam\ntitle: Dup # for now\n",
+    "## Plan\n1. A\n   - b\n## Checklist\n  - [ ] top\n    - aside\n    - [x] inner\n## Notes\n### 2026-01-01 standup\nSaid.\n",
+  )
+  box.json("merge", "keep", "dup", "--yes")
+  for (const kept of [
+    "- [ ] one\n- [ ] [Dup] top\n  - aside\n  - [x] [Dup] inner\n",
+    "    # ask Sam\n    title: Dup # for now\n",
+    "1. A\n   - b\n",
+    "standup\n\nSaid.",
+  ]) {
+    expect(box.read(file)).toContain(kept)
+  }
+})
+
+test("undo brings a symlink back, to what its target holds now", () => {
+  handTyped("keep")
+  const target = box.write("notes/a.md", "---\ntitle: Old\n---\n")
+  const file = box.path(".ledge/tasks/a.md")
+  symlinkSync("../../notes/a.md", file)
+  for (const removal of [["delete"], ["merge", "keep"]]) {
+    box.json(...removal, "a", "--yes")
+    box.write(target, `---\ntitle: ${removal[0]}\n---\n`)
+    box.json("undo")
+    expect([readlinkSync(file), box.json("show", "a").title]).toEqual(["../../notes/a.md", removal[0]])
+  }
+  box.json("delete", "a", "--yes")
+  rmSync(target)
+  box.json("undo")
+  expect(box.json("show", "a").title).toBe("merge")
+})
+
+test("headings name a day by weekday or date, with or without more words", () => {
+  const days = ["Saturday", "tues:", "Wed 4 March", "Thu - errands", "2026-03-06 trip"]
+  const others = ["Sun protection", "Mon 9 March", "Mon 2026-03-09", "Monitoring"]
+  const file = box.write(
+    ".ledge/weeks/2026-W10.md",
+    [...days, ...others].map((heading) => `## ${heading}\n- [ ] x\n`).join(""),
+  )
+  const { numbered } = box.json("week", "--week", "2026-W10")
+  expect(numbered.map(({ day }) => day.slice(8))).toEqual(["03", "04", "05", "06", "07"])
+  box.json("week", "rm", "3", "--week", "2026-W10")
+  expect(box.read(file)).toContain("## Thu - errands\n## 2026")
+
+  handTyped(
+    "a",
+    "",
+    "## Notes\n### 2026-01-01 standup\nA.\n### Fri 2026-01-02\nB.\n### Monday\n### 2026-01-03: Call\n",
+  )
+  expect(box.json("show", "a").notes).toEqual([
+    { date: "2026-01-01", body: "standup\n\nA." },
+    { date: "2026-01-02", body: "B.\n### Monday" },
+    { date: "2026-01-03", body: "Call" },
+  ])
 })
 
 test("days are the user's own", () => {

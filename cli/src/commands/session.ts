@@ -3,7 +3,7 @@ import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
 import { NotFound } from "@ledge/core/errors.ts"
 import { Author } from "@ledge/core/store/journal.ts"
 import { Store } from "@ledge/core/store/store.ts"
-import { sessionContext } from "@ledge/core/views/context.ts"
+import { offBranchNotice, sessionContext } from "@ledge/core/views/context.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
 import { taskPage } from "../render/tasks.ts"
@@ -30,6 +30,7 @@ const current = command({
     }
     const { task, tied, today } = situation
     if (flags.context) return { json: task, text: () => sessionContext(situation) }
+    if (situation.isOffBranch) notices.push(offBranchNotice(task))
     if (tied.length > 0) notices.push(`Also current here: ${tied.map(({ id }) => id).join(", ")}.`)
     return { json: task, text: () => taskPage(task, today), notices }
   }),

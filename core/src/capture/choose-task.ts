@@ -20,6 +20,8 @@ export interface Choice {
   readonly task: TaskHead
   /** Tasks that fit just as well. With any, the choice is only a guess. */
   readonly tied: ReadonlyArray<TaskHead>
+  /** The task is for a branch that is not checked out here, which also makes it a guess. */
+  readonly isOffBranch: boolean
 }
 
 export const placeOf = (path: string): Place => {
@@ -61,7 +63,10 @@ const distanceTo = (repo: string, { folder, folderInMain }: Place): number => {
   return Math.min(levels(folder), levels(folderInMain) + 0.5)
 }
 
-/** The tasks that fit a place best: by branch, or else by the deepest repository. */
+export const isOffBranch = ({ branch }: TaskHead, place: Place): boolean =>
+  place.isRepository && branch !== undefined && branch !== place.branch
+
+/** The tasks that fit a place best: by branch, or else by the deepest repository. Other branches' come last. */
 export const matchPlace = (
   tasks: ReadonlyArray<TaskHead>,
   place: Place,
@@ -78,10 +83,12 @@ export const matchPlace = (
       task.branch === place.branch &&
       (distanceOf(task) < Infinity || isInProject(task)),
   )
-  const candidates = onBranch.length > 0 ? onBranch : tasks.filter((task) => distanceOf(task) < Infinity)
+  const around = tasks.filter((task) => distanceOf(task) < Infinity)
+  const fitting = around.filter((task) => !isOffBranch(task, place))
+  const candidates = [onBranch, fitting].find((group) => group.length > 0) ?? around
   const nearest = candidates.reduce((least, task) => Math.min(least, distanceOf(task)), Infinity)
   const [task, ...tied] = candidates.filter((candidate) => distanceOf(candidate) === nearest)
-  return task && { task, tied }
+  return task && { task, tied, isOffBranch: isOffBranch(task, place) }
 }
 
 export interface SessionLink {
@@ -109,5 +116,5 @@ export const chooseTask = (
   const own = linkedTasks(tasks, link).find(
     ({ id, status }) => status === "current" || (status === "backlog" && id === link.taskId),
   )
-  return own ? { task: own, tied: [] } : matchPlace(withStatus(tasks, "current"), place)
+  return own ? { task: own, tied: [], isOffBranch: false } : matchPlace(withStatus(tasks, "current"), place)
 }

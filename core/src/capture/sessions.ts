@@ -55,6 +55,7 @@ const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): S
     return {
       task,
       tied: choice.tied,
+      isOffBranch: choice.isOffBranch,
       today: day,
       weekItems: itemsOn(week.week, day),
       problems: [...problems, ...week.problems],
@@ -83,7 +84,7 @@ const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): S
     const { tasks } = yield* store.list
     const wasLinked = linkedTasks(tasks, { sessionId }).some(({ status }) => status !== "backlog")
     const choice = wasLinked ? undefined : matchPlace(withStatus(tasks, "current"), place)
-    if (choice?.tied.length === 0) yield* store.link(choice.task.id, sessionId)
+    if (choice?.tied.length === 0 && !choice.isOffBranch) yield* store.link(choice.task.id, sessionId)
     else yield* touch(paths, sessionId, { unmatchedAt })
   }),
 })

@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync } from "node:fs"
+import { existsSync, renameSync, rmSync, symlinkSync } from "node:fs"
 import { dirname } from "node:path"
 import { Refused, Unreadable } from "../errors.ts"
 import { ensureFolder, MAX_FILE_BYTES, readText, type StagedFile, stageFile } from "../files.ts"
@@ -9,6 +9,8 @@ export interface FileChange {
   readonly before: string | undefined
   readonly after: string | undefined
   readonly moveTo?: string | undefined
+  /** Makes the file a symlink to this path, which already holds `after`. */
+  readonly linkTo?: string | undefined
   /** Upkeep such as renumbering, which gives way to anyone else's edit. */
   readonly incidental?: boolean | undefined
 }
@@ -25,17 +27,21 @@ const isAsExpected = ({ file, before, moveTo }: FileChange): boolean => {
   }
 }
 
-const stage = ({ file, after, incidental }: FileChange): StagedFile | undefined => {
-  if (after === undefined) return undefined
+const stage = ({ file, after, linkTo, incidental }: FileChange): StagedFile | undefined => {
+  if (after === undefined || linkTo !== undefined) return undefined
   if (Buffer.byteLength(after) > MAX_FILE_BYTES) {
     throw new Refused({ message: `That would take ${file} past the 5 MB limit. Nothing was changed.` })
   }
   return stageFile(file, after, { flush: !incidental })
 }
 
-const publish = ({ file, moveTo }: FileChange, staged: StagedFile | undefined): void => {
+const publish = ({ file, moveTo, linkTo }: FileChange, staged: StagedFile | undefined): void => {
   if (staged) staged.publish()
   else rmSync(file, { force: true })
+  if (linkTo !== undefined) {
+    ensureFolder(dirname(file))
+    symlinkSync(linkTo, file)
+  }
   // Moving last means that a kill never leaves the task in two folders.
   if (moveTo !== undefined) {
     ensureFolder(dirname(moveTo))

@@ -24,6 +24,8 @@ const JournalEntry = Schema.suspend(() =>
         path: Schema.String,
         movedTo: Schema.optional(Schema.String),
         before: Schema.optional(Schema.String),
+        /** Where a removed symlink pointed. */
+        linkTo: Schema.optional(Schema.String),
         afterHash: Schema.optional(Schema.String),
         incidental: Schema.optional(Schema.Boolean),
       }),

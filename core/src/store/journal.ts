@@ -1,3 +1,4 @@
+import { lstatSync, readlinkSync } from "node:fs"
 import { relative } from "node:path"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -68,6 +69,9 @@ const toRecord = ({ n, at, author, summary, files }: JournalEntry, undone: boole
   undone,
 })
 
+const linkTarget = (file: string): string | undefined =>
+  lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(file) : undefined
+
 const make = (paths: Paths): JournalMethods => {
   const tryToApply = (
     { summary, undoes, ...write }: Write<unknown>,
@@ -86,6 +90,7 @@ const make = (paths: Paths): JournalMethods => {
         path: relative(paths.root, file),
         movedTo: moveTo && relative(paths.root, moveTo),
         before,
+        linkTo: after === undefined ? linkTarget(file) : undefined,
         afterHash: after === undefined ? undefined : hashText(after),
         incidental,
       })),

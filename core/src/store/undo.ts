@@ -1,5 +1,5 @@
-import { resolve } from "node:path"
-import { isInside } from "../config/locations.ts"
+import { dirname, resolve } from "node:path"
+import { canonicalPath, isInside } from "../config/locations.ts"
 import { NotFound, Refused } from "../errors.ts"
 import { hashText, readText } from "../files.ts"
 import type { FileChange } from "./changes.ts"
@@ -76,10 +76,13 @@ export const reverseChanges = (root: string, entries: ReadonlyArray<JournalEntry
       })
     }
     const moveTo = file === origin ? undefined : origin
+    // A symlink comes back to what its target holds now. With the target gone, the text comes back as a file.
+    const linked = record.linkTo && readText(resolve(canonicalPath(dirname(file)), record.linkTo))
     planned.set(file, {
       file,
       before: readText(file),
-      after: record.before,
+      after: linked ?? record.before,
+      linkTo: linked === undefined ? undefined : record.linkTo,
       moveTo,
       incidental: record.incidental,
     })

@@ -8,6 +8,7 @@ import { briefLine, briefLines, fitsBrief, keepFirst, keepLast, shrinkUntilFits 
 export interface ContextFacts {
   readonly task: Task
   readonly tied: ReadonlyArray<TaskHead>
+  readonly isOffBranch?: boolean
   readonly today: Day
   readonly weekItems: ReadonlyArray<NumberedItem>
   readonly problems: ReadonlyArray<Problem>
@@ -47,6 +48,9 @@ const tiedLine = (tied: ReadonlyArray<TaskHead>): Array<string> => {
   ]
 }
 
+export const offBranchNotice = ({ branch = "" }: Task): string =>
+  `This task is for the branch ${clip(branch, 100)}, which is not checked out here.`
+
 const problemNotice = ([first, ...rest]: ReadonlyArray<Problem>): Array<string> =>
   first
     ? [
@@ -57,7 +61,14 @@ const problemNotice = ([first, ...rest]: ReadonlyArray<Problem>): Array<string> 
     : []
 
 /** What an agent is told about its task when a session starts. */
-export const sessionContext = ({ task, tied, today, weekItems, problems }: ContextFacts): string => {
+export const sessionContext = ({
+  task,
+  tied,
+  isOffBranch,
+  today,
+  weekItems,
+  problems,
+}: ContextFacts): string => {
   const id = idArgument(task.id)
   const items = openItems(task)
   const references = task.references === "" ? 0 : task.references.split("\n").length
@@ -77,6 +88,9 @@ export const sessionContext = ({ task, tied, today, weekItems, problems }: Conte
     ...weekLines(weekItems),
   ]
   const tail = [
+    ...(isOffBranch
+      ? [`${offBranchNotice(task)} This session is not linked to it until you change it.`]
+      : []),
     ...tiedLine(tied),
     ...problemNotice(problems),
     `Task file: ${clip(task.file, 600)}`,

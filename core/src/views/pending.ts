@@ -1,4 +1,4 @@
-import { matchPlace, type Place, pathResolver } from "../capture/choose-task.ts"
+import { isOffBranch, matchPlace, type Place, pathResolver } from "../capture/choose-task.ts"
 import { canonicalPath, isInside } from "../config/locations.ts"
 import { type Dismissed, fingerprintOf } from "../scanner/dismissals.ts"
 import type { Finding, RepoStatus, Scan } from "../scanner/pending.ts"
@@ -25,7 +25,7 @@ export const pendingRows = (
   const open = [...withStatus(tasks, "current"), ...withStatus(tasks, "backlog")]
   const byRepo = [...Map.groupBy(open, ({ repo }) => repo && resolve(repo))]
 
-  const taskOf = ({ repo, worktreeOf: main = repo, branch }: RepoStatus): TaskHead | undefined => {
+  const taskOf = ({ repo, worktreeOf: main = repo, branch, findings }: RepoStatus): TaskHead | undefined => {
     // A task for a parent folder, such as ~/code, is not the task of every repository beneath it.
     const own = byRepo.flatMap(([path, group]) =>
       path && (isInside(path, main) || isInside(path, repo)) ? group : [],
@@ -38,7 +38,11 @@ export const pendingRows = (
       isRepository: true,
       branch,
     }
-    return matchPlace(own, place, resolve)?.task ?? own[0]
+    const fitting = own.filter((task) => !isOffBranch(task, place))
+    // Another branch's task labels the checkout only when that branch has work pending in it.
+    const hasWorkHere = (task: TaskHead): boolean =>
+      findings.some((finding) => "branch" in finding && finding.branch === task.branch)
+    return matchPlace(fitting, place, resolve)?.task ?? fitting[0] ?? own.find(hasWorkHere)
   }
 
   return scan.repos.map((status) => {

@@ -18,6 +18,7 @@ const awkwardLine = fc.oneof(
       "## x",
       "  ## Notes",
       "### 2026-01-01",
+      "### Thu 2026-01-01 standup",
       "---",
       "```",
       "~~~~",
@@ -77,7 +78,7 @@ const SECTIONS = [
   "## Plan\nOnly prose KEEPA",
   "## Checklist\n* [ ] a\n    + [X] nested\n      wrapped\n\nProse KEEPB\n* [ ] c",
   "## Links\n\n- KEEPC",
-  "## Notes\nLoose KEEPD\n### 2026-03-01\nOld KEEPE\n\n### 2026-03-05\nToday KEEPF\n",
+  "## Notes\nLoose KEEPD\n### 2026-03-01\nOld KEEPE\n\n### 2026-03-05 KEEPI\nToday KEEPF\n",
   "## References\n\\## pasted KEEPG",
   "## Scratch\n````unclosed KEEPH",
 ]
@@ -96,8 +97,10 @@ const handTypedFile = fc
 
 const apply = (text: string, edit: Edit.TaskEdit) => {
   const parsed = parseTaskFile(text, FILE)
-  return patchTask(parsed, { ...edit.apply(toTask(parsed), TODAY), updated: "2026-03-05T10:00:00+00:00" })
-    .text
+  return patchTask(parsed, {
+    ...edit.apply(toTask(parsed), TODAY, parsed.document),
+    updated: "2026-03-05T10:00:00+00:00",
+  }).text
 }
 
 /** Each edit, and what must then hold. */
@@ -131,6 +134,22 @@ test("any text reads back as typed, and nothing else in the file is lost", () =>
       expect(text.match(/KEEP\w/g)).toEqual(original.match(/KEEP\w/g))
       expect(text[0]).toBe(original[0])
       expect(text).not.toMatch(original.includes("\r\n") ? /[^\r]\n/ : /\r/)
+    }),
+    RUNS,
+  )
+})
+
+test("any choice and order of nested steps can be planned, and what is under them stays", () => {
+  const text =
+    "---\n---\n## Plan\n1. a\n   KEEPa\n   - b\n\t\t* c\n   - [ ] KEEP1\n   - d\nKEEP2\n- e\n\n  KEEPe\n  ```\n  KEEP3\n  ```\n3) f\n"
+  fc.assert(
+    fc.property(fc.shuffledSubarray([..."abcdefxy", "[x] z"]), (steps) => {
+      const planned = apply(text, Edit.setPlan(steps))
+      const names = parseTask(planned, FILE).plan.map((step) => step.replace(/ KEEP.$/, ""))
+      expect(names.filter((name) => steps.includes(name))).toEqual(steps)
+      for (const kept of ["1", "2", "3", ...steps.filter((step) => "ae".includes(step))]) {
+        expect(planned).toContain(`KEEP${kept}`)
+      }
     }),
     RUNS,
   )

@@ -4,7 +4,8 @@ import { type Document, findFences, type Range, trimRange } from "./document.ts"
  * A line that could cut the file: a section or date heading, a fence or a conflict marker. It gains
  * one backslash when written and loses one when read, so any text reads back as typed.
  */
-const STRUCTURAL = /^[\s\\]*(?:##\s+\S|###\s+\d{4}-\d\d-\d\d|```|~~~|<{7})/
+const STRUCTURAL =
+  /^[\s\\]*(?:##\s+\S|###\s+(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[\s.,:–—-]+)?\d{4}-\d\d-\d\d|```|~~~|<{7})/i
 
 export const escapeProse = (document: Document, text: string): Array<string> => {
   const lines = text === "" ? [] : text.split("\n")

@@ -1,14 +1,18 @@
 import type { Day } from "../../calendar.ts"
 import { NotFound, Refused } from "../../errors.ts"
 import { count, joinParagraphs, normalizeText, oneLine, trimBlankLines } from "../../text.ts"
+import type { Document } from "../markdown/document.ts"
 import { findSeen, type Seen } from "../races.ts"
+import type { TypedItems } from "./patch-body.ts"
+import { withStepDetails } from "./plan.ts"
 import type { ChecklistItem, Note, Task, TaskPatch } from "./task.ts"
 
 /** One change to a task, as a function of what its file holds once the lock is taken. */
 export interface TaskEdit {
   /** How the journal names it. */
   readonly verb: string
-  readonly apply: (task: Task, today: Day) => TaskPatch
+  readonly apply: (task: Task, today: Day, document: Document) => TaskPatch
+  readonly typedItems?: TypedItems
 }
 
 export interface TaskDetails {
@@ -39,7 +43,11 @@ const itemAt = (task: Task, n: number): ChecklistItem => {
 }
 
 /** Adds to that day's entry, or starts one at `position`. */
-const withNote = (notes: ReadonlyArray<Note>, note: Note, position: number = notes.length): Array<Note> => {
+export const withNote = (
+  notes: ReadonlyArray<Note>,
+  note: Note,
+  position: number = notes.length,
+): Array<Note> => {
   const index = notes.findLastIndex(({ date }) => date === note.date)
   return index < 0
     ? notes.toSpliced(position, 0, note)
@@ -108,7 +116,9 @@ export const changeItem = (seen: Seen, change: Partial<ChecklistItem>): TaskEdit
 
 export const setPlan = (steps: ReadonlyArray<string>): TaskEdit => ({
   verb: "plan",
-  apply: () => ({ plan: steps.map(oneLine).filter(Boolean) }),
+  apply: (_task, _today, document) => ({
+    plan: withStepDetails(document, steps.map(oneLine).filter(Boolean)),
+  }),
 })
 
 export const addNote = (text: string): TaskEdit => ({
@@ -126,34 +136,4 @@ export const addReference = (text: string): TaskEdit => ({
 export const setPlanned = (day: Day | undefined): TaskEdit => ({
   verb: "when",
   apply: () => ({ planned: day }),
-})
-
-/** What has no place of its own in the surviving task. */
-const remainderOf = (task: Task): string => {
-  const facts = Object.entries({
-    repo: task.repo,
-    branch: task.branch,
-    planned: task.planned,
-    parked: task.parked,
-    ...task.meta,
-  }).flatMap(([key, value]) =>
-    value === undefined ? [] : `- ${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
-  )
-  const plan = task.plan.map((step, index) => `${index + 1}. ${step}`).join("\n")
-  const heading = `Merged from "${task.title}" (${task.id}):`
-  return prose(joinParagraphs(heading, facts.join("\n"), task.requirement, plan, task.references, task.extra))
-}
-
-export const absorb = (task: Task, other: Task): Task => ({
-  ...task,
-  sessions: [...new Set([...task.sessions, ...other.sessions])],
-  checklist: [
-    ...task.checklist,
-    ...other.checklist.map(({ text, done }) => ({ text: `[${other.title}] ${text}`.trim(), done })),
-  ],
-  notes: other.notes.reduce(
-    (notes, note) => withNote(notes, note, notes.findLastIndex(({ date }) => date < note.date) + 1),
-    task.notes,
-  ),
-  references: joinParagraphs(task.references, remainderOf(other)),
 })

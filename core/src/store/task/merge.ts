@@ -4,9 +4,8 @@ import type { FileChange } from "../changes.ts"
 import { insightsFile } from "../insights.ts"
 import type { Write } from "../journal.ts"
 import { readSessions, sessionChange } from "../session-record.ts"
-import { absorb } from "./edits.ts"
+import { absorb, typedItemsOf } from "./absorb.ts"
 import { findTask } from "./find.ts"
-import { toTask } from "./parse.ts"
 import { type Task, withStatus } from "./task.ts"
 import { type LockedStore, openTask, planEdit, removalOf } from "./writes.ts"
 
@@ -31,8 +30,9 @@ export const planMerge = (
   const place = withStatus(tasks, kept.status).indexOf(kept) + 1
   const edit = planEdit({ ...store, listing: { ...store.listing, tasks } }, kept.id, {
     verb: `merge ${merged.join(", ")} into`,
+    typedItems: absorbed.flatMap(typedItemsOf),
     apply: (task) => {
-      const { sessions, checklist, notes, references } = absorbed.map(toTask).reduce(absorb, task)
+      const { sessions, checklist, notes, references } = absorbed.reduce(absorb, task)
       return { sessions, checklist, notes, references, ...(task.status !== "done" && { order: place }) }
     },
   })

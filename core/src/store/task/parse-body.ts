@@ -1,4 +1,5 @@
-import { isDay } from "../../calendar.ts"
+import { joinParagraphs } from "../../text.ts"
+import { readNoteHeading } from "../markdown/day-heading.ts"
 import {
   type Document,
   type Range,
@@ -25,10 +26,7 @@ export interface Layout {
   readonly notes: ReadonlyArray<Section>
 }
 
-const noteDay = (line: string): string | undefined => {
-  const day = /^\s*###\s+(\d{4}-\d\d-\d\d):?\s*$/.exec(line)?.[1]
-  return day !== undefined && isDay(day) ? day : undefined
-}
+const noteDay = (line: string): string | undefined => readNoteHeading(line).day
 
 export const layoutOf = (document: Document): Layout => {
   const all = sectionsOf(document)
@@ -74,7 +72,13 @@ export const parseBody = (document: Document): TaskBody => {
     plan: steps.map((step) => step.text),
     checklist: items.map((item) => ({ text: item.text, done: isTicked(item) })),
     references: references ? readProse(document, references) : "",
-    notes: notes.map((note) => ({ date: note.heading, body: readProse(document, note) })),
+    notes: notes.map((note) => ({
+      date: note.heading,
+      body: joinParagraphs(
+        readNoteHeading(document.lines[note.start - 1] ?? "").label,
+        readProse(document, note),
+      ),
+    })),
     extra: textOutside(document, known),
   }
 }

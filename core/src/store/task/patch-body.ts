@@ -8,15 +8,21 @@ import {
   trimRange,
 } from "../markdown/document.ts"
 import { type ListItem, newItemPrefix, prefixWithTick, setTick } from "../markdown/list.ts"
+import { endOfList, indentOf, reindent } from "../markdown/nesting.ts"
 import { escapeProse } from "../markdown/prose.ts"
 import { type Layout, layoutOf, SECTION_NAMES, type SectionName } from "./parse-body.ts"
+import { replaceSteps } from "./plan.ts"
 import type { ChecklistItem, Note, TaskBody } from "./task.ts"
+
+/** The lines of each new checklist item, for items that come from another file. */
+export type TypedItems = ReadonlyArray<ReadonlyArray<string>>
 
 interface Context {
   readonly document: Document
   readonly layout: Layout
   readonly before: TaskBody
   readonly after: TaskBody
+  readonly typedItems: TypedItems | undefined
 }
 
 const insertAt = (at: number, lines: ReadonlyArray<string>): Splice => ({ start: at, end: at, lines })
@@ -57,19 +63,13 @@ const patchProse = (context: Context, name: "requirement" | "references"): Array
     : [appendToSection(context, name, escapeProse(document, after[name]))]
 }
 
-/** Steps are replaced where they stand, so prose between them stays between them. */
 const patchPlan = (context: Context): Array<Splice> => {
-  const { steps } = context.layout
-  const lines = context.after.plan.map((step, index) => `${index + 1}. ${step}`)
-  const last = steps.at(-1)
-  if (last === undefined) return [appendToSection(context, "plan", lines)]
-  const replaced = steps.flatMap(
-    (step, index): Array<Splice> =>
-      step.text === context.after.plan[index]
-        ? []
-        : [{ ...remove(step), lines: lines.slice(index, index + 1) }],
-  )
-  return [...replaced, insertAt(last.end, lines.slice(steps.length))]
+  const { document, layout, after } = context
+  if (layout.sections.plan && layout.steps.length > 0) {
+    return replaceSteps(document, layout.steps, layout.sections.plan.end, after.plan)
+  }
+  const lines = after.plan.map((step, index) => `${index + 1}. ${step}`)
+  return [appendToSection(context, "plan", lines)]
 }
 
 const patchItem = (document: Document, item: ListItem, wanted: ChecklistItem | undefined): Splice => {
@@ -79,11 +79,13 @@ const patchItem = (document: Document, item: ListItem, wanted: ChecklistItem | u
 }
 
 const patchChecklist = (context: Context): Array<Splice> => {
-  const { items } = context.layout
+  const { items, sections } = context.layout
   const { checklist } = context.after
-  const added = checklist.slice(items.length).map(({ text, done }) => `${newItemPrefix(items, done)} ${text}`)
-  const last = items.at(-1)
-  if (last === undefined) return [appendToSection(context, "checklist", added)]
+  const indent = indentOf(items[0]?.prefix ?? "")
+  const added =
+    context.typedItems?.flatMap((lines) => reindent(lines, "", indent)) ??
+    checklist.slice(items.length).map(({ text, done }) => `${newItemPrefix(items, done)} ${text}`)
+  if (!sections.checklist || items.length === 0) return [appendToSection(context, "checklist", added)]
   // When the list shrinks, an item that is not next in the new list is the one that went.
   let surplus = items.length - checklist.length
   let next = 0
@@ -92,7 +94,7 @@ const patchChecklist = (context: Context): Array<Splice> => {
     if (isDropped) surplus--
     return patchItem(context.document, item, isDropped ? undefined : checklist[next++])
   })
-  return [...patched, insertAt(last.end, added)]
+  return [...patched, insertAt(endOfList(context.document, items, sections.checklist.end), added)]
 }
 
 const formatNote = (document: Document, { date, body }: Note): Array<string> => [
@@ -129,8 +131,11 @@ const PATCHERS: Readonly<Record<SectionName, (context: Context) => Array<Splice>
 }
 
 /** The file's text with only those lines changed that make `before` read as `after`. */
-export const patchBody = (text: string, before: TaskBody, after: TaskBody): string =>
+export const patchBody = (text: string, before: TaskBody, after: TaskBody, typedItems?: TypedItems): string =>
   SECTION_NAMES.filter((name) => !Bun.deepEquals(before[name], after[name])).reduce((current, name) => {
     const document = readDocument(current)
-    return applySplices(document, PATCHERS[name]({ document, layout: layoutOf(document), before, after }))
+    return applySplices(
+      document,
+      PATCHERS[name]({ document, layout: layoutOf(document), before, after, typedItems }),
+    )
   }, text)

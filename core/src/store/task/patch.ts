@@ -4,7 +4,7 @@ import { applySplices } from "../markdown/document.ts"
 import { type FieldValue, formatField, patchFrontmatter } from "../markdown/frontmatter.ts"
 import { type ParsedTask, parseTask, parseTaskFile, toTask } from "./parse.ts"
 import { TASK_KEYS } from "./parse-fields.ts"
-import { patchBody } from "./patch-body.ts"
+import { patchBody, type TypedItems } from "./patch-body.ts"
 import type { Task, TaskFields, TaskPatch } from "./task.ts"
 
 export interface PatchedTask {
@@ -27,14 +27,14 @@ const readsAs = (text: string, meant: Task): Task | undefined => {
 }
 
 /** Changes the lines that the patch concerns, and proves that the result reads as it was meant. */
-export const patchTask = (parsed: ParsedTask, patch: TaskPatch): PatchedTask => {
+export const patchTask = (parsed: ParsedTask, patch: TaskPatch, typedItems?: TypedItems): PatchedTask => {
   const { document, frontmatter } = parsed
   const before = toTask(parsed)
   const after: Task = { ...before, ...patch }
   const changedKeys = TASK_KEYS.filter((key) => !Bun.deepEquals(before[key], after[key]))
   const values = Object.fromEntries(changedKeys.map((key) => [key, storedValue(after, key)]))
   const withFields = applySplices(document, [patchFrontmatter(document, frontmatter, values, TASK_KEYS)])
-  const text = patchBody(withFields, before, after)
+  const text = patchBody(withFields, before, after, typedItems)
   const task = readsAs(text, after)
   if (task) return { text, task }
   throw new Refused({

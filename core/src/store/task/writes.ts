@@ -97,7 +97,7 @@ export const planEdit = (
   const head = findTask(listing, typedId)
   const parsed = openTask(head)
   const before = toTask(parsed)
-  const patch = edit.apply(before, dayOf(now))
+  const patch = edit.apply(before, dayOf(now), parsed.document)
   const status = patch.status ?? before.status
   if (patch.order !== undefined && status === "done") {
     throw new Refused({ message: `${head.id} is done, so it has no place in a list. Start it first.` })
@@ -117,7 +117,7 @@ export const planEdit = (
   const meant = author.sessionId ? { ...asked, sessions: withSession(asked, author.sessionId) } : asked
   const { text, task } = Bun.deepEquals(meant, before)
     ? { text: parsed.document.text, task: before }
-    : patchTask(parsed, { ...meant, updated: now })
+    : patchTask(parsed, { ...meant, updated: now }, edit.typedItems)
   const moveTo = patch.status && destinationOf(paths, task)
   return {
     summary: `${edit.verb} ${head.id}`,

@@ -1,6 +1,7 @@
-import { isDay, type WeekId, weekOf } from "../../calendar.ts"
+import { addDays, mondayOf, type WeekId, weekOf } from "../../calendar.ts"
 import { Unreadable } from "../../errors.ts"
 import { compareText, trimBlankLines } from "../../text.ts"
+import { readDayHeading } from "../markdown/day-heading.ts"
 import { type Document, readDocument, type Section, sectionsOf, textOutside } from "../markdown/document.ts"
 import { type Frontmatter, readFrontmatter } from "../markdown/frontmatter.ts"
 import { CHECKLIST, isTicked, type ListItem, readList } from "../markdown/list.ts"
@@ -29,8 +30,14 @@ export const compareSlots = (left: Slot, right: Slot): number =>
 
 const slotOf = (heading: string, week: WeekId): Slot | undefined => {
   if (heading === ANYTIME) return ANYTIME
-  const day = /^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+)?(\d{4}-\d\d-\d\d)$/.exec(heading)?.[1]
-  return day !== undefined && isDay(day) && weekOf(day) === week ? day : undefined
+  const { day, weekday, label } = readDayHeading(heading)
+  if (day !== undefined) return weekOf(day) === week ? day : undefined
+  if (weekday === undefined) return undefined
+  const named = addDays(mondayOf(week), weekday)
+  // `Sat 7 March` must agree with the calendar, and `Sun protection` is no day, though `Sun: hike` is.
+  const numbers = label.match(/\d+/g)?.map(Number)
+  const isMeant = numbers ? numbers.includes(Number(named.slice(8))) : !/^\w+\s+[\p{L}]/u.test(heading)
+  return isMeant ? named : undefined
 }
 
 const toItem = (line: ListItem): WeekItem => {

@@ -17,6 +17,7 @@ import {
   emptyWeekText,
   insertItem,
   itemAt,
+  moveItem,
   removeItem,
   reorderItem,
   stampWeek,
@@ -114,10 +115,8 @@ const make = (folder: string, journal: Journal["Service"]): WeeksMethods => {
   const move = (open: Open, week: WeekId, n: number, to: Destination): Array<WeekText> => {
     const source = open(week)
     if ("position" in to) return [reorderItem(source, n, to.position)]
-    const [item, day] = [itemAt(source, n), checkSlot(to.day ?? ANYTIME, to.week)]
-    if (to.week === week) return [insertItem(removeItem(source, n), item, day)]
     // The other week is written first, so a kill repeats the item rather than losing it.
-    return [insertItem(open(to.week), item, day), removeItem(source, n)]
+    return moveItem(source, n, open(to.week), checkSlot(to.day ?? ANYTIME, to.week))
   }
 
   const read = (week: WeekId): Outcome<Week> => attempt(() => parseWeekFile(readFile(week) ?? "", week))
