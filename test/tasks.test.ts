@@ -361,21 +361,6 @@ test("control characters in a task never reach the terminal", () => {
   expect(box.ledge().stdout).toContain("a\ufffd]0;title\ufffdb")
 })
 
-test("bash completes commands and ids", () => {
-  handTyped("retry")
-  const complete = (words: string) =>
-    box.must([
-      "bash",
-      "-c",
-      `eval "$(ledge completions bash)"; COMP_WORDS=(${words}); COMP_CWORD=$((\${#COMP_WORDS[@]}-1)); _ledge; echo "\${COMPREPLY[@]}"`,
-    ])
-  expect([complete("ledge ti"), complete("ledge tick re"), complete("ledge week de")]).toEqual([
-    "tick\n",
-    "retry\n",
-    "describe\n",
-  ])
-})
-
 test("the folder's .env and bunfig.toml are ignored", () => {
   box.write("repo/.env", `LEDGE_HOME=${box.path("elsewhere")}\n`)
   box.write("repo/bunfig.toml", 'preload = ["./preload.js"]\n')

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs"
 
 /** What some suites need from the system: a program or a file, and the Debian package that has it. */
 export const SYSTEM_PACKAGES = {
+  shells: { zsh: "zsh", fish: "fish" },
   lfs: { "git-lfs": "git-lfs" },
   browser: { chromium: "chromium" },
   tray: {

@@ -1,9 +1,9 @@
-import { attempt, Refused } from "@ledge/core/errors.ts"
+import { attempt } from "@ledge/core/errors.ts"
 import { version } from "../../../package.json"
 import { findCommand } from "../arguments.ts"
 import { type Command, type CommandGroup, command } from "../command.ts"
-import { completionScript } from "../render/completions.ts"
 import { commandHelp, overview } from "../render/help.ts"
+import { completionCommands } from "./completions.ts"
 import { configCommands } from "./config.ts"
 import { contentCommands } from "./content.ts"
 import { deskCommands } from "./desk.ts"
@@ -29,21 +29,6 @@ const help = command({
     }),
 })
 
-const completions = command({
-  name: "completions",
-  args: "<shell>",
-  summary: "Print tab completion for bash, zsh or fish",
-  details:
-    'Put `eval "$(ledge completions zsh)"` in ~/.zshrc, likewise for bash, or `ledge completions fish | source`.',
-  run: ({ args: [shell = ""] }) =>
-    attempt(() => {
-      const script = completionScript(shell, COMMANDS)
-      if (script === undefined)
-        throw new Refused({ message: `There is no completion for "${shell}". Use bash, zsh or fish.` })
-      return { json: { script }, text: () => script }
-    }),
-})
-
 const showVersion = command({
   name: "version",
   summary: "Print the version",
@@ -56,7 +41,18 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "In a task", commands: contentCommands },
   { title: "Agents", commands: [resume, ...sessionCommands] },
   { title: "Panel", commands: panelCommands },
-  { title: "Set-up", commands: [setup, doctor, ...configCommands, init, completions, help, showVersion] },
+  {
+    title: "Set-up",
+    commands: [
+      setup,
+      doctor,
+      ...configCommands,
+      init,
+      ...completionCommands(() => COMMANDS),
+      help,
+      showVersion,
+    ],
+  },
 ]
 
 export const COMMANDS: ReadonlyArray<Command> = GROUPS.flatMap(({ commands }) => commands)
