@@ -81,7 +81,7 @@ test("work away from HEAD: other branches, a gone upstream, stashes and worktree
   box.commit("lost", { f: "1" })
   rmSync(box.path("lost"), { recursive: true })
   symlinkSync(repo, box.path("code/alias"))
-  box.json("config", "set", "roots", "code", "code/shop", "far", "missing")
+  box.json("config", "set", "roots", "code", "code/shop", "far")
 
   expect(found()).toEqual({
     "code/shop": [
@@ -185,6 +185,81 @@ test("submodules count, for files and for commits", () => {
   git("commit", "-qam", "Bump lib")
   git("push", "-q")
   expect(found()).toEqual({ "code/shop": ["unpushed main 1 lib"] })
+})
+
+describe("commits in a repository that no .gitmodules leads to", () => {
+  const addLib = (...flags: string[]) => {
+    git("-c", "protocol.file.allow=always", "submodule", "add", "-q", box.repo("lib", ...flags), "deps/lib")
+    box.commit(`${repo}/deps/lib`, { a: "1" })
+    git("commit", "-qam", "Add lib")
+    git("push", "-q", "origin", "HEAD")
+  }
+
+  test("a submodule after deinit", () => {
+    addLib()
+    git("submodule", "deinit", "-f", "deps/lib")
+    expect(found()).toEqual({ "code/shop": ["unpushed main 1 .git/modules/deps/lib"] })
+  })
+
+  test.each(["sha1", "sha256"])("a submodule of another branch, in %s", (format) => {
+    rmSync(repo, { recursive: true })
+    box.repo(repo, `--object-format=${format}`)
+    git("switch", "-qc", "side")
+    addLib(`--object-format=${format}`)
+    git("switch", "-q", "main")
+    rmSync(`${repo}/deps`, { recursive: true })
+    expect(found()).toEqual({ "code/shop": ["unpushed main 1 .git/modules/deps/lib"] })
+  })
+
+  test.each(["--no-split-index", "--split-index"])("a bare gitlink, with %s", (flag) => {
+    box.commit(box.repo(`${repo}/inner`), { a: "1" })
+    git("add", "inner")
+    git("commit", "-qm", "Add inner")
+    git("push", "-q")
+    git("update-index", flag)
+    expect(found()).toEqual({ "code/shop": ["unpushed main 1 inner"] })
+    box.write(`${repo}/inner/a`, "22")
+    expect(found()).toEqual({ "code/shop": ["dirty 1", "unpushed main 1 inner"] })
+  })
+
+  test("a bare repository, but not a checkout's own git folder", () => {
+    box.git(".", "init", "-q", "--bare", "code/vault.git")
+    git("push", "-q", box.path("code/vault.git"), "main")
+    git("init", "-q", "--separate-git-dir", box.path("code/a-store"))
+    box.commit(repo, { a: "1" })
+    expect(found()).toEqual({
+      "code/shop": ["unpushed main 1"],
+      "code/vault.git": ["unpushed main 1", "no-remote"],
+    })
+  })
+})
+
+test("a missing root is named, and never called clean", () => {
+  box.json("config", "set", "roots", "~/code", "~/cdoe", "~/.gitconfig")
+  expect(found()).toEqual({ cdoe: ["unreadable"], ".gitconfig": ["unreadable"] })
+  for (const { stdout } of [box.ledge("pending"), box.ledge()]) {
+    expect(stdout).toContain("~/cdoe")
+    expect(stdout).not.toContain("Nothing exists")
+  }
+  box.json("config", "set", "roots", "~/code")
+  rmSync(box.path("code"), { recursive: true })
+  expect(box.ledge("pending").stdout).toStartWith("No repositories found under ~/code (missing).")
+})
+
+test("done names a detached worktree's commits, whichever checkout the task is in", () => {
+  git("worktree", "add", "-q", "--detach", box.path("agent"))
+  box.commit("agent", { a: "1" })
+  git("worktree", "add", "-q", "-b", "clean", box.path("clean"))
+  branchWith("unrelated", { b: "1" })
+  for (const [index, folder] of [repo, box.path("agent"), box.path("clean")].entries()) {
+    box.write(
+      `.ledge/tasks/t${index}.md`,
+      `---\nid: t${index}\ntitle: T\nstatus: current\nrepo: ${folder}\nbranch: clean\n---\n`,
+    )
+    expect(box.ledge("done", `t${index}`).stderr).toBe(
+      "Still only on this machine, in ~/agent: 1 unpushed on (detached).\n",
+    )
+  }
 })
 
 describe("where libgit2 is wrong, git answers", () => {
@@ -332,6 +407,70 @@ describe("branches that reached the default branch", () => {
     expect(box.json("scan", "--merged")).toEqual([])
   })
 
+  test("with a later commit that takes something back stay pending", () => {
+    box.commit(repo, { kept: lines({}), gone: "1", steps: lines({}), tried: lines({}) })
+    branchWith("restores", { a: "1", kept: lines({ 9: "x" }) })
+    branchWith("deletes", { b: "1", 'ex"tra': "1" })
+    branchWith("revives", { c: "1" })
+    branchWith("steps-back", { steps: lines({ 9: "x" }) }, { steps: lines({ 9: "y" }) })
+    branchWith("tidied-first", { d: "1", tried: lines({ 9: "x" }) }, { tried: lines({}) })
+    const on = (branch: string, ...args: string[]) => {
+      git("switch", "-q", branch)
+      git(...args)
+      git("commit", "-qm", "Second thoughts")
+      git("switch", "-q", "main")
+    }
+    on("revives", "rm", "gone")
+    box.commit(repo, { kept: lines({ 30: "other" }), tried: lines({ 30: "other" }) })
+    for (const name of ["restores", "deletes", "revives", "tidied-first"]) squash(name)
+    git("cherry-pick", "steps-back~", "steps-back")
+    git("push", "-q")
+    expect(found()).toEqual({})
+
+    on("restores", "checkout", "HEAD~", "kept")
+    on("deletes", "rm", 'ex"tra')
+    on("revives", "checkout", "HEAD~", "gone")
+    on("steps-back", "checkout", "HEAD~", "steps")
+    expect(found()).toEqual({
+      "code/shop": [
+        "unpushed deletes 2",
+        "unpushed restores 2",
+        "unpushed revives 3",
+        "unpushed steps-back 3",
+      ],
+    })
+    expect(box.json("scan", "--merged").map(({ branch }) => branch)).toEqual(["tidied-first"])
+  })
+
+  test.each(["", "a new first line\n"])("the same hunk in another place stays pending, after %j", (top) => {
+    const block = (value: string) => `a\nb\nc\n${value}\nd\ne\nf\n`
+    const twins = (first: string, second: string) => `one\n${block(first)}two\n${block(second)}end\n`
+    box.commit(repo, { twins: twins("old", "old") })
+    branchWith("first", { twins: twins("new", "old") })
+    branchWith("second", { twins: twins("old", "new") })
+    box.commit(repo, { twins: top + twins("old", "old"), other: "" })
+    squash("second")
+    git("push", "-q")
+    expect(found()).toEqual({ "code/shop": ["unpushed first 1"] })
+  })
+
+  test("a worktree is withheld while it holds anything that git status does not show", () => {
+    box.commit(repo, { ".gitignore": "vendor/\n", "src/a": "1" })
+    git("push", "-q")
+    for (const name of ["assumed", "bare", "clone", "in-tracked", "plain", "skipped", "sparse", "unedited"])
+      git("worktree", "add", "-q", "-b", name, box.path(name))
+    box.repo("clone/vendor/deep/lib")
+    box.git(".", "init", "-q", "--bare", "bare/vendor/lib.git")
+    box.git(".", "init", "-q", "in-tracked/src")
+    box.write("plain/vendor/file", "")
+    box.git("sparse", "sparse-checkout", "set", "elsewhere")
+    box.git("skipped", "update-index", "--skip-worktree", "README.md")
+    for (const name of ["assumed", "unedited"])
+      box.git(name, "update-index", "--assume-unchanged", "README.md")
+    for (const name of ["assumed", "skipped"]) box.write(`${name}/README.md`, "Howdy\n")
+    expect(box.json("scan", "--merged").map(({ branch }) => branch)).toEqual(["plain", "sparse", "unedited"])
+  })
+
   test("a verdict is worked out once for a pair of commits", () => {
     branchWith("squashed", { a: "1" })
     squash("squashed")
@@ -339,7 +478,7 @@ describe("branches that reached the default branch", () => {
     expect(found()).toEqual({})
     renameSync(`${box.bin}/git`, `${box.bin}/no-git`)
     expect(found()).toEqual({})
-    rmSync(box.path(".ledge/cache/verdicts.json"))
+    rmSync(box.path(".ledge/cache/merge-verdicts.json"))
     expect(found()).toEqual({ "code/shop": ["unpushed squashed 1"] })
   })
 })
@@ -365,3 +504,21 @@ test("a dismissed finding returns when it changes", () => {
   box.write(`${repo}/new`, "edited")
   expect(found()).toEqual({ "code/shop": ["dirty 1"] })
 })
+
+test.each(["folder", "folder, without git", "repository"])(
+  "an untracked %s follows its nested files",
+  (kind) => {
+    if (kind === "repository") box.git(repo, "init", "-q", "draft")
+    box.write(`${repo}/draft/deep/file`, "1")
+    for (const path of ["draft/deep/file", "draft/deep", "draft"]) utimesSync(`${repo}/${path}`, 1e9, 1e9)
+    if (kind.endsWith("without git")) rmSync(`${box.bin}/git`)
+    expect(box.json("scan")).toMatchObject([{ older: true }])
+    box.json("pending", "dismiss", "shop")
+    expect(found()).toEqual({})
+    utimesSync(box.write(`${repo}/draft/deep/file`, "2"), 1.5e9, 1.5e9)
+    expect(box.json("scan")).toMatchObject([{ lastActivity: new Date(1.5e12).toISOString() }])
+    box.json("pending", "dismiss", "shop")
+    renameSync(`${repo}/draft/deep/file`, `${repo}/draft/deep/renamed`)
+    expect(found()).toEqual({ "code/shop": ["dirty 1"] })
+  },
+)

@@ -90,7 +90,7 @@ export const benchScan = (installed: () => Sandbox) => {
   const cold = (box: Sandbox) => ({
     ...SCAN,
     runs: 3,
-    prepare: () => rmSync(box.path(".ledge/cache/verdicts.json"), { force: true }),
+    prepare: () => rmSync(box.path(".ledge/cache/merge-verdicts.json"), { force: true }),
   })
   const { own, git, gita } = measure(usual, {
     own: SCAN,

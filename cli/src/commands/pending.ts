@@ -5,6 +5,7 @@ import { absolutePath, canonicalPath, withTilde } from "@ledge/core/config/locat
 import type { CoreServices } from "@ledge/core/core.ts"
 import { attempt, NotFound, type Outcome, Refused } from "@ledge/core/errors.ts"
 import { enclosingCheckout } from "@ledge/core/scanner/checkout.ts"
+import { isMissingRoot } from "@ledge/core/scanner/discover.ts"
 import { Dismissals } from "@ledge/core/scanner/dismissals.ts"
 import type { Finding, RepoStatus, Scan } from "@ledge/core/scanner/pending.ts"
 import { foldersOf, rowsOf } from "@ledge/core/scanner/pending-work.ts"
@@ -57,12 +58,21 @@ const scan = command({
   }),
 })
 
+/** Says where the scan looked, since the answer holds for no other place. */
+const allClear = ({ checked }: Scan, roots: ReadonlyArray<string>): string => {
+  const places = roots.map((root) => (isMissingRoot(root) ? `${root} (missing)` : root)).join(", ")
+  const where = places && ` under ${places}`
+  if (checked === 0) return `No repositories found${where}. \`ledge setup\` looks for your code.`
+  return roots.some(isMissingRoot) ? `Nothing is pending${where}.` : "Nothing exists only on this machine."
+}
+
 const pending = command({
   name: "pending",
   summary: "Show the files, commits and stashes that exist only on this machine",
   flags: { all: { help: "include older and dismissed work" } },
   run: Effect.fnUntraced(function* ({ flags }) {
-    const { rows } = yield* scanEverything
+    const { scan, rows } = yield* scanEverything
+    const { roots } = yield* (yield* Config).settings
     const isShown = (row: PendingRow): boolean => flags.all === true || (isPending(row) && !row.older)
     return {
       json: rows.filter((row) => flags.all || isPending(row)),
@@ -70,7 +80,7 @@ const pending = command({
         joinParagraphs(
           pendingDetails(rows.filter(isShown)),
           pendingTable(rows.filter((row) => !isShown(row))).trim(),
-        ) || "Nothing exists only on this machine.",
+        ) || allClear(scan, roots),
     }
   }),
 })

@@ -74,9 +74,7 @@ export const deletableOf = ({ repository, history, files }: Inspected): Array<Me
 
     const own = files.get(worktree.path)?.files
     const isClean = own?.findings.length === 0 && history.history?.heads[worktree.path]?.findings.length === 0
-    // A worktree inside this one may be hidden by an ignore rule, and would be deleted with it.
-    const holdsAnother = repository.worktrees.some(({ path }) => path.startsWith(`${worktree.path}/`))
-    if (!own || !isClean || !isLinked(worktree) || worktree.isLocked || holdsAnother) return []
+    if (!own || !isClean || !isLinked(worktree) || worktree.isLocked) return []
     const commands = [git("worktree", "remove", worktree.path), ...deleteBranch]
     return { repo, branch, into, how, worktree: worktree.path, ignored: own.ignored, commands }
   })

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs"
+import { existsSync, readFileSync, statSync } from "node:fs"
 import { basename, dirname, join, resolve } from "node:path"
 import { canonicalPath } from "../config/locations.ts"
 import { runGit } from "./git/run.ts"
@@ -24,6 +24,10 @@ export const readGitFile = (...parts: ReadonlyArray<string>): string | undefined
 }
 
 export const isLinked = ({ gitDir, commonDir }: Checkout): boolean => gitDir !== commonDir
+
+/** Whether this is a bare repository, or some checkout's git folder. */
+export const isGitFolder = (path: string): boolean =>
+  ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)))
 
 /** The checkout whose top folder this is. It throws when the folder cannot be searched. */
 export const checkoutAt = (path: string): Checkout | undefined => {

@@ -1,13 +1,14 @@
-import { readdirSync } from "node:fs"
+import { lstatSync, readdirSync, statSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { absolutePath, canonicalPath } from "../config/locations.ts"
-import type { Settings } from "../config/settings.ts"
+import { defaultSettings, type Settings } from "../config/settings.ts"
 import { listFolder, statIfPresent } from "../files.ts"
 import { errorCode, messageOf } from "../thrown.ts"
 import {
   type Checkout,
   checkoutAt,
   enclosingCheckout,
+  isGitFolder,
   isLinked,
   mainPathOf,
   readGitFile,
@@ -31,7 +32,7 @@ export interface Discovery {
   readonly closed: ReadonlyMap<string, string>
 }
 
-/** Errors that only mean "no folder here": a missing root, a link to a file, a dangling or looping link. */
+/** Errors that only mean "no folder here": a link to a file, a dangling or looping link. */
 const NOT_A_FOLDER: ReadonlySet<string | undefined> = new Set(["ENOENT", "ENOTDIR", "ELOOP"])
 
 export const linkedWorktrees = (commonDir: string): Array<Worktree> => {
@@ -68,13 +69,28 @@ const toRepository = (found: readonly [Checkout, ...Array<Checkout>]): Repositor
   return { main, worktrees: [...(main.isPresent ? [main] : []), ...linked.values()] }
 }
 
+/** A default root that was never made is no mistake of the user's. A link to nowhere may be a missing disk. */
+const isUnusedDefault = (root: string): boolean =>
+  defaultSettings().roots.includes(root) && !lstatSync(absolutePath(root), { throwIfNoEntry: false })
+
+export const isMissingRoot = (root: string): boolean => {
+  try {
+    return !statSync(absolutePath(root)).isDirectory()
+  } catch (error) {
+    return NOT_A_FOLDER.has(errorCode(error))
+  }
+}
+
 export const discover = (
   roots: ReadonlyArray<string>,
   folders: ReadonlyArray<string>,
   { maxDepth, ignore }: Settings["scan"],
 ): Discovery => {
   const found = new Map<string, Checkout>()
+  const gitFolders: Array<string> = []
   const closed = new Map<string, string>()
+  for (const root of roots.filter((root) => isMissingRoot(root) && !isUnusedDefault(root)))
+    closed.set(absolutePath(root), "this root is missing or is not a folder; see `ledge config get roots`")
   const noteFailure = (path: string, error: unknown): void => {
     if (!NOT_A_FOLDER.has(errorCode(error))) closed.set(path, messageOf(error))
   }
@@ -83,6 +99,10 @@ export const discover = (
     try {
       const checkout = checkoutAt(path)
       if (checkout) found.set(path, checkout)
+      else if (isGitFolder(path)) {
+        gitFolders.push(path)
+        return []
+      }
       // A root that is itself a repository, as a home folder can be, still holds others.
       if (depth >= maxDepth || (checkout && depth > 0)) return []
       return readdirSync(path, { withFileTypes: true }).flatMap((entry) => {
@@ -107,15 +127,16 @@ export const discover = (
     if (checkout) found.set(checkout.path, checkout)
   }
 
-  const repositories = [...Map.groupBy(found.values(), ({ commonDir }) => commonDir)].flatMap(
-    ([commonDir, group]) => {
-      try {
-        return toRepository(group as [Checkout, ...Array<Checkout>])
-      } catch (error) {
-        closed.set(group[0]?.path ?? commonDir, messageOf(error))
-        return []
-      }
-    },
-  )
+  const groups = Map.groupBy(found.values(), ({ commonDir }) => commonDir)
+  for (const path of gitFolders) groups.getOrInsert(path, [{ path, gitDir: path, commonDir: path }])
+
+  const repositories = [...groups].flatMap(([commonDir, group]) => {
+    try {
+      return toRepository(group as [Checkout, ...Array<Checkout>])
+    } catch (error) {
+      closed.set(group[0]?.path ?? commonDir, messageOf(error))
+      return []
+    }
+  })
   return { repositories, closed }
 }

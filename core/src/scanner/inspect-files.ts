@@ -1,9 +1,9 @@
-import { existsSync, lstatSync, readdirSync, type Stats } from "node:fs"
-import { join } from "node:path"
+import { lstatSync, readdirSync, type Stats } from "node:fs"
+import { join, resolve } from "node:path"
 import type { FileStatus } from "@napi-rs/simple-git"
 import { compareText } from "../text.ts"
 import { messageOf } from "../thrown.ts"
-import { type Checkout, readGitFile } from "./checkout.ts"
+import { type Checkout, checkoutAt, readGitFile } from "./checkout.ts"
 import { type Doubt, findDoubt } from "./git/doubts.ts"
 import { gitStatus, type Status } from "./git/git-status.ts"
 import type { TimeLeft } from "./git/history.ts"
@@ -50,12 +50,9 @@ const fastStatus = (checkout: Checkout): { readonly status: Status; readonly dou
     }
     return {
       status,
-      doubt:
-        files.length > 0 || hasSubmodules(checkout) ? findDoubt(repository, checkout, status) : undefined,
+      doubt: findDoubt(repository, checkout, status),
     }
   })
-
-const hasSubmodules = (checkout: Checkout): boolean => existsSync(join(checkout.path, ".gitmodules"))
 
 /** Some 20,000 files. From there on, git's threads repay the cost of starting it. */
 const LARGE_INDEX_BYTES = 2_000_000
@@ -83,16 +80,66 @@ const statOf = (...parts: ReadonlyArray<string>): Stats | undefined => {
   }
 }
 
-const MAX_FILES_DATED = 2000
+const untrackedIn = (
+  checkout: Checkout,
+  folders: ReadonlyArray<string>,
+  timeLeft: TimeLeft,
+): Array<string> => {
+  if (folders.length === 0) return []
+  if (findGit() === null) {
+    return folders.flatMap((folder) =>
+      readdirSync(join(checkout.path, folder), { recursive: true, encoding: "utf8" }).map(
+        (name) => folder + name,
+      ),
+    )
+  }
+  // A command line has room for only so many folders, and the whole checkout holds them all.
+  const args = [
+    "ls-files",
+    "-z",
+    "--others",
+    "--exclude-standard",
+    "--",
+    ...(folders.length > 100 ? [] : folders),
+  ]
+  return runGit(checkout, args, { needsFiles: true, timeoutMilliseconds: timeLeft() })
+    .split("\0")
+    .slice(0, -1)
+}
 
-const dirtyFinding = (checkout: Checkout, dirty: ReadonlyArray<DirtyPath>): Finding => {
-  const times = dirty.slice(0, MAX_FILES_DATED).map(({ path }) => {
+type Stamp = readonly [path: string, size: number, modifiedAt: number]
+
+/** Git shows an untracked folder or another repository as one path, whose own time says nothing of its files. */
+const stampsOf = (checkout: Checkout, dirty: ReadonlyArray<DirtyPath>, timeLeft: TimeLeft): Array<Stamp> => {
+  const listed = dirty.map(({ path }) => path)
+  const folders = listed.filter((path) => path.endsWith("/"))
+  return [...new Set([...listed, ...untrackedIn(checkout, folders, timeLeft)])].sort().flatMap((path) => {
+    const own = statOf(checkout.path, path)
     // A deleted file has no time of its own, but its folder changed when it went.
-    const stats = statOf(checkout.path, path) ?? statOf(checkout.path, path, "..") ?? statOf(checkout.path)
-    return stats?.mtimeMs ?? 0
+    const stats = own ?? statOf(checkout.path, path, "..") ?? statOf(checkout.path)
+    const stamp: Stamp = [path, own?.size ?? 0, stats?.mtimeMs ?? 0]
+    return [stamp, ...(own?.isDirectory() ? innerStamps(join(checkout.path, path), timeLeft) : [])]
   })
-  const state = Bun.hash(JSON.stringify([dirty, times])).toString(36)
-  return { kind: "dirty", count: dirty.length, at: new Date(Math.max(...times)).toISOString(), state }
+}
+
+const innerStamps = (folder: string, timeLeft: TimeLeft): Array<Stamp> => {
+  try {
+    const inner = checkoutAt(resolve(folder))
+    if (inner === undefined) return []
+    const moves = statOf(inner.gitDir, "logs", "HEAD")
+    const { dirty } = statusOf(inner, timeLeft)
+    return [["HEAD", moves?.size ?? 0, moves?.mtimeMs ?? 0], ...stampsOf(inner, dirty, timeLeft)]
+  } catch {
+    // The folder is reported in any case, with its own time.
+    return []
+  }
+}
+
+const dirtyFinding = (checkout: Checkout, dirty: ReadonlyArray<DirtyPath>, timeLeft: TimeLeft): Finding => {
+  const stamps = stampsOf(checkout, dirty, timeLeft)
+  const newest = stamps.reduce((latest, [, , modifiedAt]) => Math.max(latest, modifiedAt), 0)
+  const state = Bun.hash(JSON.stringify([dirty, stamps])).toString(36)
+  return { kind: "dirty", count: dirty.length, at: new Date(newest).toISOString(), state }
 }
 
 /** Earlier rows win: a rebase leaves the markers of a merge or a cherry-pick too. */
@@ -132,7 +179,7 @@ export const inspectFiles = (checkout: Checkout, timeLeft: TimeLeft): FilesRepor
     if (operation) findings.push(operation)
     const status = statusOf(checkout, timeLeft)
     const dirty = status.dirty.toSorted((left, right) => compareText(left.path, right.path))
-    if (dirty.length > 0) findings.push(dirtyFinding(checkout, dirty))
+    if (dirty.length > 0) findings.push(dirtyFinding(checkout, dirty, timeLeft))
     return { dirty, ignored: status.ignored, findings }
   } catch (error) {
     return {

@@ -1,7 +1,7 @@
-import { join, relative } from "node:path"
+import { relative } from "node:path"
 import { isInside } from "../config/locations.ts"
 import { messageOf } from "../thrown.ts"
-import { branchOfHead, type Checkout, checkoutAt, readGitFile, readHead } from "./checkout.ts"
+import { branchOfHead, readHead } from "./checkout.ts"
 import type { Repository, Worktree } from "./discover.ts"
 import { findEquivalent } from "./git/equivalence.ts"
 import { gitHistory } from "./git/git-history.ts"
@@ -9,6 +9,7 @@ import { type Branch, type History, shortRef, type TimeLeft } from "./git/histor
 import { libgit2History, withRepository } from "./git/libgit2.ts"
 import { findGit } from "./git/run.ts"
 import { type Commits, DETACHED, type Finding, type MergeKind } from "./pending.ts"
+import { submodulesOf } from "./submodules.ts"
 
 /** Whether one commit's changes reached another, by `tip base`. The answer for a pair never changes. */
 export type Verdicts = Readonly<Record<string, MergeKind | null>>
@@ -198,19 +199,12 @@ const analyseWithEither = (request: HistoryRequest, timeLeft: TimeLeft): History
   }
 }
 
-const submodulesOf = (checkout: Checkout): Array<Checkout> =>
-  [...(readGitFile(checkout.path, ".gitmodules") ?? "").matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm)].flatMap(
-    ([, name = ""]) => {
-      const path = join(checkout.path, name)
-      const submodule = path !== checkout.path && isInside(path, checkout.path) ? checkoutAt(path) : undefined
-      return submodule && submodule.gitDir !== checkout.gitDir ? [submodule, ...submodulesOf(submodule)] : []
-    },
-  )
-
 /** A submodule's commits are its own, and a clean parent says nothing of whether they were pushed. */
 const unpushedInSubmodules = (worktree: Worktree, timeLeft: TimeLeft): Array<Finding> =>
-  submodulesOf(worktree).flatMap((submodule): Array<Finding> => {
-    const within = relative(worktree.path, submodule.path)
+  submodulesOf(worktree, worktree.isPresent, timeLeft).flatMap((submodule): Array<Finding> => {
+    const within = isInside(submodule.path, worktree.path)
+      ? relative(worktree.path, submodule.path)
+      : submodule.path
     const main: Worktree = { ...submodule, isPresent: true, isLocked: false }
     try {
       const report = analyseWithEither(
@@ -227,14 +221,12 @@ const unpushedInSubmodules = (worktree: Worktree, timeLeft: TimeLeft): Array<Fin
 
 export const inspectHistory = (request: HistoryRequest, timeLeft: TimeLeft): HistoryReport => {
   const report = analyseWithEither(request, timeLeft)
-  const heads = { ...report.heads }
+  const [heads, shared] = [{ ...report.heads }, [...report.shared]]
   for (const worktree of request.repository.worktrees) {
-    const head = heads[worktree.path]
-    if (head)
-      heads[worktree.path] = {
-        ...head,
-        findings: [...head.findings, ...unpushedInSubmodules(worktree, timeLeft)],
-      }
+    const [head, findings] = [heads[worktree.path], unpushedInSubmodules(worktree, timeLeft)]
+    if (head && worktree.isPresent)
+      heads[worktree.path] = { ...head, findings: [...head.findings, ...findings] }
+    else shared.push(...findings)
   }
-  return { ...report, heads }
+  return { ...report, heads, shared }
 }

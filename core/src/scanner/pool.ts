@@ -5,11 +5,13 @@ import type { FilesReport } from "./inspect-files.ts"
 import type { HistoryReport, HistoryRequest } from "./inspect-history.ts"
 
 export type Job =
-  { readonly kind: "files"; readonly checkout: Checkout } | (HistoryRequest & { readonly kind: "history" })
+  | { readonly kind: "files" | "hidden-work"; readonly checkout: Checkout }
+  | (HistoryRequest & { readonly kind: "history" })
 
 export interface JobResult {
   readonly files?: FilesReport
   readonly history?: HistoryReport
+  readonly holdsHiddenWork?: boolean
   readonly failure?: string
 }
 

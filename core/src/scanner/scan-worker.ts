@@ -1,5 +1,6 @@
 import { messageOf } from "../thrown.ts"
 import type { TimeLeft } from "./git/history.ts"
+import { holdsHiddenWork } from "./hidden-work.ts"
 import { inspectFiles } from "./inspect-files.ts"
 import { inspectHistory } from "./inspect-history.ts"
 import type { Assignment, Job, JobResult, Progress } from "./pool.ts"
@@ -8,9 +9,9 @@ declare const self: Worker
 
 const run = (job: Job, timeLeft: TimeLeft): JobResult => {
   try {
-    return job.kind === "files"
-      ? { files: inspectFiles(job.checkout, timeLeft) }
-      : { history: inspectHistory(job, timeLeft) }
+    if (job.kind === "history") return { history: inspectHistory(job, timeLeft) }
+    if (job.kind === "files") return { files: inspectFiles(job.checkout, timeLeft) }
+    return { holdsHiddenWork: holdsHiddenWork(job.checkout, timeLeft) }
   } catch (error) {
     return { failure: messageOf(error) }
   }

@@ -52,7 +52,8 @@ interface Inspection extends Pick<Discovery, "closed"> {
 
 const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
   const scanFile = join(paths.cache, "scan.json")
-  const verdictsFile = join(paths.cache, "verdicts.json")
+  // A change to what counts as merged needs a new file name.
+  const verdictsFile = join(paths.cache, "merge-verdicts.json")
 
   let cached: { readonly savedAt: number | undefined; readonly scan: Scan | undefined } | undefined
 
@@ -117,12 +118,22 @@ const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
       ),
     scanOne: (folder) =>
       Effect.flatMap(inspect({ folders: [folder], withRoots: false, listMerged: false }), toScan),
-    merged: (folders, onProgress) =>
-      Effect.map(inspect({ folders, withRoots: true, listMerged: true, onProgress }), ({ inspected }) =>
-        inspected
-          .flatMap(deletableOf)
-          .sort((a, b) => compareText(a.repo, b.repo) || compareText(a.branch, b.branch)),
-      ),
+    merged: Effect.fnUntraced(function* (folders, onProgress) {
+      const { inspected } = yield* inspect({ folders, withRoots: true, listMerged: true, onProgress })
+      const candidates = inspected.flatMap(deletableOf)
+      const offered = new Set(candidates.map(({ worktree }) => worktree))
+      const checkouts = inspected
+        .flatMap(({ repository }) => repository.worktrees)
+        .filter(({ path }) => offered.has(path))
+      const { settings } = yield* config.settingsOrDefaults
+      const jobs = checkouts.map((checkout): Job => ({ kind: "hidden-work", checkout }))
+      const results = yield* runJobs(jobs, settings.scan.timeoutSeconds)
+      // A search that failed or timed out proves nothing, so its worktree is withheld too.
+      const withheld = checkouts.filter((_, index) => results[index]?.holdsHiddenWork !== false)
+      return candidates
+        .filter(({ worktree }) => !withheld.some(({ path }) => path === worktree))
+        .sort((a, b) => compareText(a.repo, b.repo) || compareText(a.branch, b.branch))
+    }),
     last: Effect.sync(() => {
       const savedAt = statIfPresent(scanFile)?.ctimeMs
       if (savedAt !== cached?.savedAt) cached = { savedAt, scan: readJson(scanFile) as Scan | undefined }

@@ -1,7 +1,8 @@
 import { isOffBranch, matchPlace, type Place, pathResolver } from "../capture/choose-task.ts"
-import { canonicalPath, isInside } from "../config/locations.ts"
+import { isInside } from "../config/locations.ts"
+import { enclosingCheckout, mainPathOf } from "../scanner/checkout.ts"
 import { type Dismissed, fingerprintOf } from "../scanner/dismissals.ts"
-import type { Finding, RepoStatus, Scan } from "../scanner/pending.ts"
+import { DETACHED, type Finding, type RepoStatus, type Scan } from "../scanner/pending.ts"
 import { type TaskFields, type TaskHead, withStatus } from "../store/task/task.ts"
 import { daysBetween } from "./time.ts"
 
@@ -63,19 +64,29 @@ export const pendingRows = (
 
 const EXISTS_ONLY_HERE: ReadonlySet<Finding["kind"]> = new Set(["dirty", "unpushed", "stash", "unreadable"])
 
+/** Work on a detached HEAD names no branch, and a repository that cannot be read hides them all. */
+const mayBelongTo = (branch: string, finding: Finding, status: RepoStatus): boolean => {
+  if (finding.kind === "unreadable" && status.worktreeOf === undefined) return true
+  const own = "branch" in finding ? [finding.branch] : []
+  // A submodule's branches are its own, so its commits go with the checkout that holds it.
+  const holder = own.length === 0 || ("within" in finding && finding.within) ? [status.branch] : []
+  return [...own, ...holder].some((name) => name === branch || name === DETACHED)
+}
+
 /** What a task would leave on this machine: on its branch when it has one, else anywhere in its repository. */
-export const leftBehind = ({ repo: folder, branch }: TaskFields, scan: Scan): Array<RepoStatus> =>
-  scan.repos
-    .filter(
-      ({ repo, worktreeOf }) =>
-        folder && [repo, worktreeOf ?? repo].some((top) => isInside(canonicalPath(folder), top)),
-    )
+export const leftBehind = ({ repo: folder, branch }: TaskFields, scan: Scan): Array<RepoStatus> => {
+  const checkout = folder ? enclosingCheckout(folder) : undefined
+  if (checkout === undefined) return []
+  const main = mainPathOf(checkout)
+  return scan.repos
+    .filter(({ repo, worktreeOf }) => [repo, worktreeOf].includes(main) || repo === checkout.path)
     .map((status) => ({
       ...status,
       findings: status.findings.filter(
         (finding) =>
           EXISTS_ONLY_HERE.has(finding.kind) &&
-          (branch === undefined || branch === ("branch" in finding ? finding.branch : status.branch)),
+          (branch === undefined || mayBelongTo(branch, finding, status)),
       ),
     }))
     .filter(({ findings }) => findings.length > 0)
+}

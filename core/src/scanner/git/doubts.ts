@@ -3,6 +3,7 @@ import { basename, join } from "node:path"
 import type { Repository } from "@napi-rs/simple-git"
 import { absolutePath, userHome } from "../../config/locations.ts"
 import { type Checkout, readGitFile } from "../checkout.ts"
+import { mayHaveGitlinks } from "../submodules.ts"
 import type { Status } from "./git-status.ts"
 
 /** A reason to ask git instead of believing libgit2. */
@@ -119,7 +120,7 @@ export const findDoubt = (
     const isSparse = readGitFile(checkout.gitDir, "info", "sparse-checkout") !== undefined
     return { reason: "it is a sparse checkout", isMinor: !isSparse }
   }
-  const isIntricate = having(/UU|D.|AM/).length > 0 || readGitFile(checkout.path, ".gitmodules") !== undefined
+  const isIntricate = having(/UU|D.|AM/).length > 0 || mayHaveGitlinks(checkout)
   return (
     doubtAboutIgnored(checkout, ignored) ??
     (isIntricate ? { reason: "it has conflicts, renames or submodules", isMinor: true } : undefined)

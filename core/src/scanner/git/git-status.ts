@@ -3,6 +3,7 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { type Checkout, checkoutAt } from "../checkout.ts"
 import type { DirtyPath } from "../pending.ts"
+import { gitlinksOf } from "../submodules.ts"
 import type { TimeLeft } from "./history.ts"
 import { type GitOptions, runGit } from "./run.ts"
 
@@ -90,13 +91,11 @@ const rejectUncompared = (git: Git, { dirty }: Status, disabled: ReadonlyArray<s
 }
 
 /** Git would look into submodules under their own config, so each is visited here, with the same care. */
-const dirtySubmodules = (git: Git, checkout: Checkout, timeLeft: TimeLeft): Array<DirtyPath> =>
-  [...git(["ls-files", "-z", "--stage", "--sparse"]).matchAll(/(?:^|\0)160000 [^\t]*\t([^\0]*)/g)].flatMap(
-    ([, path = ""]) => {
-      const submodule = checkoutAt(join(checkout.path, path))
-      return submodule && gitStatus(submodule, timeLeft).dirty.length > 0 ? { code: " M", path } : []
-    },
-  )
+const dirtySubmodules = (checkout: Checkout, timeLeft: TimeLeft): Array<DirtyPath> =>
+  gitlinksOf(checkout, timeLeft).flatMap((path) => {
+    const submodule = checkoutAt(join(checkout.path, path))
+    return submodule && gitStatus(submodule, timeLeft).dirty.length > 0 ? { code: " M", path } : []
+  })
 
 export const gitStatus = (checkout: Checkout, timeLeft: TimeLeft): Status => {
   const git: Git = (args, options) =>
@@ -118,6 +117,6 @@ export const gitStatus = (checkout: Checkout, timeLeft: TimeLeft): Status => {
     : readStatus(git, overrides)
   if (disabled.length > 0) rejectUncompared(git, status, disabled)
   const listed = new Set(status.dirty.map(({ path }) => path))
-  const submodules = dirtySubmodules(git, checkout, timeLeft).filter(({ path }) => !listed.has(path))
+  const submodules = dirtySubmodules(checkout, timeLeft).filter(({ path }) => !listed.has(path))
   return { ...status, dirty: [...status.dirty, ...submodules] }
 }

@@ -63,6 +63,8 @@ export const runGit = (target: GitTarget, args: ReadonlyArray<string>, options: 
     cwd: options.needsFiles ? target.path : target.gitDir,
     env: {
       ...environmentWith(options.config ?? {}),
+      // Otherwise git enters the folder that core.worktree names, which a submodule may no longer have.
+      GIT_WORK_TREE: options.needsFiles ? undefined : target.gitDir,
       GIT_CEILING_DIRECTORIES: dirname(options.needsFiles ? target.path : target.gitDir),
     },
     stdin: options.input === undefined ? "ignore" : Buffer.from(options.input, options.encoding),
