@@ -2,9 +2,10 @@ import { cpus } from "node:os"
 import { installGlobally, packTarball } from "../support/packages.ts"
 import { removeScratch, Sandbox } from "../support/sandbox.ts"
 import { benchDesk } from "./desk.ts"
+import { benchHistory, benchLargeHistory } from "./history.ts"
 import { benchScan } from "./scan.ts"
 
-const SUITES = { desk: benchDesk, scan: benchScan }
+const SUITES = { desk: benchDesk, scan: benchScan, history: benchHistory, "history-large": benchLargeHistory }
 
 const chosen = process.argv.slice(2)
 const tarball = packTarball()

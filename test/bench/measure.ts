@@ -80,3 +80,6 @@ export const reportFaster = (work: string, own: Timing, name: string, peer: Timi
     least ? `${least}x: ${verdict(ratio >= least)}` : "",
   )
 }
+
+export const reportMemory = (work: string, own: Timing, limit: number) =>
+  printRow(work, own, "", "", `under ${limit} MB: ${verdict(own.megabytes < limit)}`)

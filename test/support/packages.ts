@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs"
+import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { ROOT, type Sandbox, scratch } from "./sandbox.ts"
 
@@ -27,6 +27,13 @@ export const claudeCode = () =>
   onDemand("@anthropic-ai/claude-code@2.1.358", `@anthropic-ai/claude-code-${PLATFORM}/claude`)
 
 export const backlogMd = () => onDemand("backlog.md@1.52.0", "backlog.md/cli.js")
+
+/** The native program, without the launcher that would otherwise make it executable. */
+export const ccusage = () => {
+  const program = onDemand("ccusage@20.0.24", `@ccusage/ccusage-${PLATFORM}/bin/ccusage`)
+  chmodSync(program, 0o755)
+  return program
+}
 
 export const packTarball = () => {
   const tarball = join(scratch(), "ledge.tgz")
