@@ -309,6 +309,21 @@ test("headings name a day by weekday or date, with or without more words", () =>
   ])
 })
 
+test("pasted spaces and loose boxes still make items, and other slips are named", () => {
+  const items = "- [ ] a {task: t}\n".replaceAll(" ", "\u00a0")
+  box.write(".ledge/weeks/2026-W10.md", `## Anytime\n${items}- [x ] b\n- [ x] c\n`)
+  box.json("week", "untick", "3", "--week", "2026-W10")
+  expect(box.json("week", "--week", "2026-W10").anytime).toEqual([
+    { text: "a", done: false, taskId: "t" },
+    { text: "b", done: true },
+    { text: "c", done: false },
+  ])
+  handTyped("twice", "---\nstatus: done\n")
+  expect(box.ledge("show", "twice").stderr).toContain("twice.md:2: this second ---")
+  box.write(".ledge/config.json", '{\n"scan": { "maxDepth": NaN } }')
+  expect(box.ledge("config", "show").stderr).toMatch(/config.json:2: invalid JSON .* at NaN/)
+})
+
 test("days are the user's own", () => {
   handTyped("a")
   const dayIn = (TZ: string) =>

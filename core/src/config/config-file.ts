@@ -13,6 +13,7 @@ import {
 } from "jsonc-parser"
 import { Unreadable } from "../errors.ts"
 import { lineAt } from "../files.ts"
+import { clip, oneLine } from "../text.ts"
 import { Settings } from "./settings.ts"
 
 export type JsonObject = Readonly<Record<string, unknown>>
@@ -41,8 +42,10 @@ export const parseConfig = (source: string, file: string): ConfigFile => {
   const errors: Array<ParseError> = []
   const written: unknown = parse(text, errors, LENIENT) ?? {}
   if (errors[0]) {
-    const cause = `invalid JSON (${printParseErrorCode(errors[0].error)})`
-    throw Unreadable.at({ file, line: lineAt(text, errors[0].offset), cause })
+    const { error, offset, length } = errors[0]
+    const found = clip(oneLine(text.slice(offset, offset + length)), 40)
+    const cause = `invalid JSON (${printParseErrorCode(error)}) at ${found || "the end"}`
+    throw Unreadable.at({ file, line: lineAt(text, offset), cause })
   }
   const decoded = Schema.decodeUnknownResult(Settings)(written)
   if (Result.isSuccess(decoded)) {

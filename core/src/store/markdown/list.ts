@@ -14,8 +14,8 @@ export interface ListSyntax {
   readonly hasQuotes?: boolean
 }
 
-const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[[ xX]?\](?!\()/
-const BULLET_CHECKBOX = /^\s*[-*+]\s+\[[ xX]\]/
+const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[\s?[xX]?\s?\](?!\()/
+const BULLET_CHECKBOX = /^\s*[-*+]\s+\[[\sxX]\]/
 const BULLET = /^\s*(?:[-*+]|\d+[.)])\s(?=\s*\S)/
 const QUOTE = /^\s+> ?/
 
@@ -46,13 +46,13 @@ export const readList = ({ lines, fenced }: Document, range: Range, syntax: List
   return items
 }
 
-export const isTicked = ({ prefix }: ListItem): boolean => /[xX]\]$/.test(prefix)
+export const isTicked = ({ prefix }: ListItem): boolean => /[xX]\s?\]$/.test(prefix)
 
 const box = (done: boolean): string => (done ? "[x]" : "[ ]")
 
 /** The item's prefix with its box set, left alone when it is already so. */
 export const prefixWithTick = (item: ListItem, done: boolean): string =>
-  isTicked(item) === done ? item.prefix : item.prefix.replace(/\[.?\]$/, box(done))
+  isTicked(item) === done ? item.prefix : item.prefix.replace(/\[.*\]$/s, box(done))
 
 export const setTick = ({ lines }: Document, item: ListItem, done: boolean): Splice => ({
   start: item.start,

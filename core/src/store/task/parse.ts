@@ -30,6 +30,16 @@ export const parseTaskFile = (text: string, file: string): ParsedTask => {
     throw Unreadable.at({ file, line: 1, cause })
   }
   const frontmatter = readFrontmatter(document, file)
+  if (
+    frontmatter.fields.size === 0 &&
+    /^(?:id|title|status):/i.test(document.lines[document.bodyStart] ?? "")
+  ) {
+    throw Unreadable.at({
+      file,
+      line: document.bodyStart,
+      cause: "this second --- ends the frontmatter early; remove it",
+    })
+  }
   const savedAt = (): Timestamp => timestampAt(statIfPresent(file)?.mtimeMs ?? 0)
   return { document, frontmatter, fields: parseFields(frontmatter, file, savedAt), body: parseBody(document) }
 }

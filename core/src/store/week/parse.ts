@@ -23,7 +23,7 @@ export interface WeekLayout {
 }
 
 /** A closing `{task: id}`. With a backslash before it, it is text that merely looks like a link. */
-export const TASK_LINK = /(?<!\\)(\\*)(\{task: ?([^\s{}]+)\})$/i
+export const TASK_LINK = /(?<!\\)(\\*)(\{task:\s?([^\s{}]+)\})$/i
 
 export const compareSlots = (left: Slot, right: Slot): number =>
   compareText(left === ANYTIME ? "" : left, right === ANYTIME ? "" : right)
