@@ -2,6 +2,8 @@ import { expect, test } from "bun:test"
 import { cpSync, existsSync, readdirSync } from "node:fs"
 import { join } from "node:path"
 import { installGlobally, packTarball } from "./support/packages.ts"
+import { startPanel } from "./support/panel.ts"
+import { ask } from "./support/panel-request.ts"
 import { ROOT, Sandbox } from "./support/sandbox.ts"
 
 /** The working tree as a repository of its own, so that uncommitted changes are tested too. */
@@ -25,8 +27,8 @@ test.each([
   ["a tarball", packTarball],
   ["a git URL", gitUrl],
 ])(
-  "installed from %s, both `ledge` and `bun x ledge` work",
-  (_, source) => {
+  "installed from %s, both `ledge` and `bun x ledge` work, and the panel is served",
+  async (_, source) => {
     const box = new Sandbox({ withLedge: false })
     installGlobally(box, source())
     const cwd = box.repo("shop")
@@ -42,6 +44,11 @@ test.each([
     for (const file of [".claude-plugin/marketplace.json", "plugin/.claude-plugin/plugin.json"]) {
       expect(existsSync(box.path(".bun/install/global/node_modules/ledge", file))).toBe(true)
     }
+
+    await using panel = await startPanel(box)
+    const script = (await (await fetch(panel.url)).text()).match(/<script[^>]* src="([^"]+)"/)?.[1] ?? "none"
+    expect(await (await fetch(new URL(script, panel.url))).text()).toContain("Backlog")
+    expect(await ask(panel, "task", { id: "retry" })).toMatchObject({ task: { title: "Retry webhooks" } })
   },
   180_000,
 )

@@ -17,7 +17,7 @@ export const entryFile = (source: string): string => {
 export const bunCommand = (file: string): Array<string> => [
   process.execPath,
   "--no-env-file",
-  `--config=${join(installRoot, "cli", "bin", "bunfig.toml")}`,
+  `--config=${join(installRoot, "cli", "bin", "empty.toml")}`,
   join(installRoot, file),
 ]
 

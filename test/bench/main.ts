@@ -4,8 +4,15 @@ import { removeScratch, Sandbox } from "../support/sandbox.ts"
 import { benchDesk } from "./desk.ts"
 import { benchHistory, benchLargeHistory } from "./history.ts"
 import { benchScan } from "./scan.ts"
+import { benchTray } from "./tray.ts"
 
-const SUITES = { desk: benchDesk, scan: benchScan, history: benchHistory, "history-large": benchLargeHistory }
+const SUITES = {
+  desk: benchDesk,
+  scan: benchScan,
+  history: benchHistory,
+  "history-large": benchLargeHistory,
+  tray: benchTray,
+}
 
 const chosen = process.argv.slice(2)
 const tarball = packTarball()

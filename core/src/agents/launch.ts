@@ -71,7 +71,7 @@ export const planLaunch: (id: string, isFresh: boolean) => Outcome<Launch, CoreS
       !tasks.some((task) => task.id === id)
     if (isSession && !isFresh) return yield* resumeSession(id, owner)
 
-    const task = yield* store.get(id)
+    const task = yield* store.get(isSession && owner ? owner.id : id)
     const since = (yield* Clock.currentTimeMillis) - RESUMABLE_MILLISECONDS
     // A session that never got as far as a transcript has nothing to resume.
     const [recent] = task.sessions

@@ -22,7 +22,12 @@ export interface Icon {
   readonly gone: Promise<unknown>
 }
 
+interface RunningIcon extends Icon {
+  readonly stop: () => Promise<unknown>
+}
+
 const READY_MILLISECONDS = 10_000
+const STOP_MILLISECONDS = 2000
 
 const PROGRAMS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "tray_darwin_release",
@@ -75,7 +80,7 @@ const flatten = <A>(
   childrenOf: (node: A) => ReadonlyArray<A> | undefined,
 ): Array<A> => nodes.flatMap((node) => [node, ...flatten(childrenOf(node) ?? [], childrenOf)])
 
-const start = async (folder: string, first: IconState): Promise<Icon & { readonly stop: () => void }> => {
+const start = async (folder: string, first: IconState): Promise<RunningIcon> => {
   seedProgram(folder)
   const menu: Menu = {
     icon: imageOf(first.needsAttention),
@@ -86,6 +91,9 @@ const start = async (folder: string, first: IconState): Promise<Icon & { readonl
   const items = flatten(menu.items, (item) => item.items)
   // The default export is the class under Bun's loader, and wrapped once more under its bundler.
   const Tray = (Systray as { readonly default?: typeof Systray }).default ?? Systray
+  // GTK would load the OpenGL drivers for a menu that never uses them. The library takes no environment.
+  const { env } = process
+  process.env = { ...env, GDK_GL: "disable" }
   const tray = new Tray({ copyDir: folder, menu })
   const ready = tray.ready().then(() => true)
   // `ready` never settles when the program dies early, and the process appears only some ticks from now.
@@ -93,7 +101,10 @@ const start = async (folder: string, first: IconState): Promise<Icon & { readonl
     while (!tray.process) await Promise.race([ready, Bun.sleep(1)])
     await new Promise((resolve) => tray.process.once("exit", resolve))
   })()
-  if ((await Promise.race([ready, gone, Bun.sleep(READY_MILLISECONDS)])) !== true) {
+  const outcome = await Promise.race([ready, gone, Bun.sleep(READY_MILLISECONDS)]).finally(() => {
+    process.env = env
+  })
+  if (outcome !== true) {
     tray.process?.kill()
     throw new Error(NEEDS[process.platform] ?? "")
   }
@@ -105,7 +116,10 @@ const start = async (folder: string, first: IconState): Promise<Icon & { readonl
   await tray.onClick(({ __id }) => entriesOf(shown)[__id - 1]?.action?.())
   return {
     gone,
-    stop: () => void tray.kill(false),
+    stop: () => {
+      void tray.kill(false)
+      return Promise.race([gone, Bun.sleep(STOP_MILLISECONDS).then(() => tray.process.kill())])
+    },
     update: (state) => {
       const before = entriesOf(shown)
       for (const [index, entry] of entriesOf(state).entries()) {
@@ -127,5 +141,5 @@ export const showIcon = (cacheFolder: string, first: IconState): Outcome<Icon, S
       try: () => start(join(cacheFolder, "tray"), first),
       catch: (error) => new SystemFailure({ message: `The tray icon did not start. ${messageOf(error)}` }),
     }),
-    (icon) => Effect.sync(icon.stop),
+    (icon) => Effect.promise(icon.stop),
   )

@@ -30,14 +30,15 @@ export const SEPARATOR: MenuEntry = { title: "<SEPARATOR>" }
 const UNUSED: MenuEntry = { title: "" }
 const SLOTS = 6
 
-const label = (text: string): string => clip(oneLine(text), 52)
+/** The icon's program knows a separator by its title, so a task of that name gets a space. */
+const label = (text: string): string => clip(oneLine(text), 52).replace(SEPARATOR.title, "$& ")
 
 export const taskRoute = ({ id, status }: TaskRow): string => `/${status}/${encodeURIComponent(id)}`
 
 const taskEntry = (task: TaskRow, actions: MenuActions): MenuEntry => {
   const { ticked, total, next, nextItem } = task.progress
   return {
-    title: label(task.title) + (total > 0 ? `  ${ticked}/${total}` : ""),
+    title: label(task.title) + (total > 0 ? `  ·  ${ticked}/${total}` : ""),
     children: [
       nextItem ? { title: `Tick: ${label(next ?? "")}`, action: () => actions.tickNext(task) } : UNUSED,
       { title: "Resume", action: () => actions.resume(task) },
@@ -63,7 +64,9 @@ export const menuOf = (desk: DeskView, actions: MenuActions): Array<MenuEntry> =
   const { planned, overdue } = todayView(desk.tasks, undefined, desk.today)
   const todays: Array<MenuEntry> = [
     ...[...overdue, ...planned].map((task) => ({
-      title: `${label(task.title)} (${describeDay(task.planned ?? desk.today, desk.today)})`,
+      title:
+        label(task.title) +
+        (overdue.includes(task) ? `  ·  ${describeDay(task.planned ?? desk.today, desk.today)}` : ""),
       action: () => actions.open(taskRoute(task)),
     })),
     ...desk.todayItems.map((item) => ({
@@ -85,6 +88,7 @@ export const menuOf = (desk: DeskView, actions: MenuActions): Array<MenuEntry> =
       ? { title: label(`Cannot read ${basename(problem.file)}`), action: () => actions.open("/current") }
       : UNUSED,
     SEPARATOR,
+    current.length === 0 ? { title: "No current tasks" } : UNUSED,
     ...group("Current", current, () => actions.open("/current"), {
       ...UNUSED,
       children: [UNUSED, UNUSED, UNUSED, UNUSED],

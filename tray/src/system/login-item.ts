@@ -1,24 +1,18 @@
 import { rmSync } from "node:fs"
 import { join } from "node:path"
-import { Home } from "@ledge/core/config/home.ts"
+import type { Home } from "@ledge/core/config/home.ts"
 import { userHome } from "@ledge/core/config/locations.ts"
 import { attempt, type Outcome } from "@ledge/core/errors.ts"
 import { replaceFile } from "@ledge/core/files.ts"
-import { ledgeCommand } from "@ledge/core/install.ts"
 import * as Effect from "effect/Effect"
+import { type Job, ledgeJob, withVariables } from "./job.ts"
 
 export interface LoginItem {
   readonly file: string
   readonly content: string
 }
 
-interface Start {
-  readonly command: ReadonlyArray<string>
-  /** A login session has none of the shell's variables. */
-  readonly variables: Readonly<Record<string, string>>
-}
-
-const launchAgent = ({ command, variables }: Start): LoginItem => {
+const launchAgent = ({ command, variables }: Job): LoginItem => {
   const text = (value: string): string => `<string>${Bun.escapeHTML(value)}</string>`
   const environment = Object.entries(variables).map(([name, value]) => `<key>${name}</key>${text(value)}`)
   return {
@@ -42,15 +36,15 @@ const desktopQuote = (word: string): string =>
     .replaceAll("%", "%%")
     .replaceAll("\n", "\\n")}"`
 
-const autostartEntry = ({ command, variables }: Start): LoginItem => {
-  const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value}`)
+const autostartEntry = (job: Job): LoginItem => {
+  const line = [...withVariables(job), "--foreground"].map(desktopQuote).join(" ")
   return {
     file: join(process.env.XDG_CONFIG_HOME || join(userHome(), ".config"), "autostart", "ledge.desktop"),
-    content: `[Desktop Entry]\nType=Application\nName=Ledge\nExec=env ${[...assignments, ...command, "--foreground"].map(desktopQuote).join(" ")}\n`,
+    content: `[Desktop Entry]\nType=Application\nName=Ledge\nExec=${line}\n`,
   }
 }
 
-const startupScript = ({ command, variables }: Start): LoginItem => {
+const startupScript = ({ command, variables }: Job): LoginItem => {
   const quote = (word: string): string => `"${word.replaceAll("%", "%%")}"`
   const settings = Object.entries(variables).map(([name, value]) => `set ${quote(`${name}=${value}`)}`)
   const roaming = process.env.APPDATA || join(userHome(), "AppData", "Roaming")
@@ -60,16 +54,12 @@ const startupScript = ({ command, variables }: Start): LoginItem => {
   }
 }
 
-export const loginItem = (platform: NodeJS.Platform, start: Start): LoginItem =>
-  (platform === "darwin" ? launchAgent : platform === "win32" ? startupScript : autostartEntry)(start)
+export const loginItem = (platform: NodeJS.Platform, job: Job): LoginItem =>
+  (platform === "darwin" ? launchAgent : platform === "win32" ? startupScript : autostartEntry)(job)
 
 /** Returns the file that was written or removed. */
 export const setAtLogin: (isOn: boolean) => Outcome<string, Home> = Effect.fnUntraced(function* (isOn) {
-  const variables = { LEDGE_HOME: (yield* Home).root, PATH: process.env.PATH ?? "" }
-  const { file, content } = loginItem(process.platform, {
-    command: ledgeCommand("app", "--patient"),
-    variables,
-  })
+  const { file, content } = loginItem(process.platform, yield* ledgeJob(["app", "--patient"]))
   yield* attempt(() => (isOn ? replaceFile(file, content) : rmSync(file, { force: true })))
   return file
 })

@@ -1,9 +1,9 @@
 import { Config } from "@ledge/core/config/config.ts"
-import { Home } from "@ledge/core/config/home.ts"
+import type { Home } from "@ledge/core/config/home.ts"
 import type { Outcome } from "@ledge/core/errors.ts"
-import { ledgeCommand } from "@ledge/core/install.ts"
 import { shellQuote } from "@ledge/core/text.ts"
 import * as Effect from "effect/Effect"
+import { type Job, ledgeJob, withVariables } from "./job.ts"
 import { startProgram } from "./start-program.ts"
 
 /** The shell line arrives as an argument of the script, so none of it is ever read as AppleScript. */
@@ -13,27 +13,28 @@ const appleScript = (body: ReadonlyArray<string>, line: string): Array<string> =
   line,
 ]
 
-/** How to run `command` in a new window of the configured terminal. */
-export const terminalCommand = (
-  platform: NodeJS.Platform,
-  terminal: string,
-  command: ReadonlyArray<string>,
-): Array<string> => {
-  const line = command.map(shellQuote).join(" ")
-  if (terminal.includes("{command}")) {
-    const words = terminal.match(/"[^"]*"|'[^']*'|\S+/g) ?? []
-    // Alone, the placeholder is the program and its arguments. Inside a longer word it is a line for a shell.
-    return words.flatMap((word) =>
-      word === "{command}"
-        ? command
-        : word.replace(/^(["'])(.*)\1$/s, "$2").replaceAll("{command}", () => line),
-    )
-  }
-  switch (terminal.toLowerCase().replace(/\.(?:app|exe)$/, "")) {
+const lineOf = (command: ReadonlyArray<string>): string => command.map(shellQuote).join(" ")
+
+/** Alone, the placeholder is the program and its arguments. Quoted or in a longer word, it is a line for a shell. */
+const fillTemplate = (template: string, command: ReadonlyArray<string>): Array<string> =>
+  (template.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).flatMap((word) =>
+    word === "{command}"
+      ? command
+      : word.replace(/(["'])(.*?)\1/gs, "$2").replaceAll("{command}", () => lineOf(command)),
+  )
+
+/** How to run a job in a new window of the configured terminal. */
+export const terminalCommand = (platform: NodeJS.Platform, terminal: string, job: Job): Array<string> => {
+  const command = platform === "win32" ? job.command : withVariables(job)
+  if (terminal.includes("{command}")) return fillTemplate(terminal, command)
+  // A shell that is still starting drops typed text after 1,024 bytes. It sets a PATH of its own anyway.
+  const { PATH: _, ...variables } = job.variables
+  const typed = lineOf(withVariables({ ...job, variables }))
+  switch (terminal.toLowerCase().replace(/^.*[/\\]|\.(?:app|exe)$/g, "")) {
     case "terminal":
       return appleScript(
         ['tell application "Terminal"', "activate", "do script (item 1 of argv)", "end tell"],
-        line,
+        typed,
       )
     case "iterm":
     case "iterm2":
@@ -44,20 +45,25 @@ export const terminalCommand = (
           "tell current session of (create window with default profile) to write text (item 1 of argv)",
           "end tell",
         ],
-        line,
+        typed,
       )
     case "ghostty":
+      if (platform !== "darwin") return [terminal.includes("/") ? terminal : "ghostty", "-e", ...command]
+      // After `-e`, macOS would also open each path among the arguments as a document.
       return [
-        ...(platform === "darwin" ? ["open", "-na", "Ghostty", "--args"] : ["ghostty"]),
-        "-e",
-        ...command,
+        ...["open", "-na", "Ghostty", "--args", "--window-save-state=never"],
+        ...["--quit-after-last-window-closed=true", `--initial-command=${lineOf(command)}`],
       ]
     case "wt":
-      return ["wt", "new-tab", ...command.map((word) => word.replaceAll(";", "\\;"))]
+      return [terminal, "new-tab", ...command.map((word) => word.replaceAll(";", "\\;"))]
     case "tmux":
-      return ["tmux", "new-window", line]
+      return [terminal, "new-window", lineOf(command)]
     case "gnome-terminal":
       return [terminal, "--", ...command]
+    case "xfce4-terminal":
+    case "mate-terminal":
+    case "terminator":
+      return [terminal, "-x", ...command]
     default:
       return [terminal, "-e", ...command]
   }
@@ -67,12 +73,5 @@ export const terminalCommand = (
 export const openInTerminal: (args: ReadonlyArray<string>) => Outcome<void, Config | Home> =
   Effect.fnUntraced(function* (args) {
     const { terminal } = yield* (yield* Config).settings
-    // A terminal that was already running has its own environment, not ours.
-    const environment =
-      process.platform === "win32"
-        ? []
-        : ["env", `LEDGE_HOME=${(yield* Home).root}`, `PATH=${process.env.PATH}`]
-    yield* startProgram(
-      terminalCommand(process.platform, terminal, [...environment, ...ledgeCommand(...args)]),
-    )
+    yield* startProgram(terminalCommand(process.platform, terminal, yield* ledgeJob(args)))
   })

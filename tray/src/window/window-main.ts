@@ -8,12 +8,12 @@ import type { FromWindow, ToWindow } from "./window.ts"
 const SHOWN_POLL_MILLISECONDS = 8
 const HIDDEN_POLL_MILLISECONDS = 250
 const LINGER_MILLISECONDS = 5 * 60_000
-/** The closing menu can take focus from a window that it has just shown. */
+/** The closing menu can take focus, for a moment, from a window that it has just shown. */
 const BLUR_GRACE_MILLISECONDS = 300
 
 /** Escape hides the window only when the page had no use for it. Links belong in the browser. */
 const PRELOAD = `
-addEventListener("blur", () => ipc.postMessage("blur"))
+for (const name of ["blur", "focus"]) addEventListener(name, () => ipc.postMessage(name))
 addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && ipc.postMessage("hide"))
 addEventListener("click", (event) => {
   const link = event.target.closest("a[href]")
@@ -37,10 +37,11 @@ const open = ({ url, edge }: ToWindow): ((message: ToWindow) => void) => {
     alwaysOnTop: true,
     resizable: false,
   })
-  const view = window.createWebview({ url, preload: PRELOAD })
+  const view = window.createWebview({ url, preload: PRELOAD, clipboard: true })
   let shownAt: number | undefined = Date.now()
   let hiddenAt = 0
   let timer: Timer | undefined
+  let hiding: Timer | undefined
 
   const poll = (): void => {
     clearTimeout(timer)
@@ -49,19 +50,25 @@ const open = ({ url, edge }: ToWindow): ((message: ToWindow) => void) => {
     timer = setTimeout(poll, shownAt === undefined ? HIDDEN_POLL_MILLISECONDS : SHOWN_POLL_MILLISECONDS)
   }
 
-  view.onIpcMessage((_, message) => {
-    if (/^https?:/.test(message)) return tell({ link: message })
-    const isDismissed =
-      message === "hide" || (message === "blur" && Date.now() - (shownAt ?? 0) > BLUR_GRACE_MILLISECONDS)
-    if (!isDismissed) return
+  const hide = (): void => {
     window.setVisible(false)
     shownAt = undefined
     hiddenAt = Date.now()
+  }
+
+  view.onIpcMessage((_, message) => {
+    if (/^https?:/.test(message)) return tell({ link: message })
+    clearTimeout(hiding)
+    if (shownAt === undefined) return
+    if (message === "hide") hide()
+    if (message === "blur")
+      hiding = setTimeout(hide, Math.max(0, shownAt + BLUR_GRACE_MILLISECONDS - Date.now()))
   })
   poll()
   tell({ isOpen: true })
 
   return (message) => {
+    clearTimeout(hiding)
     shownAt = Date.now()
     if (message.route) view.evaluateScript(`location.hash = ${JSON.stringify(message.route)}`)
     window.setVisible(true)
