@@ -6,6 +6,7 @@ import type { SessionRecord } from "./store/session-record.ts"
 import type { Task } from "./store/task/task.ts"
 import { TEXT_FIELDS, type TextField } from "./store/task/text-fields.ts"
 import type { Week } from "./store/week/week.ts"
+import type { DeskView, TaskRow } from "./views/desk.ts"
 import type { Memory } from "./views/memory.ts"
 
 const Text = Schema.String
@@ -109,6 +110,13 @@ interface Answers {
 }
 
 export type AnswerOf<Name extends RequestName> = Name extends keyof Answers ? Answers[Name] : unknown
+
+/** What the socket sends after each change: the desk, with only the task rows that the page lacks. */
+export interface Push extends Omit<DeskView, "tasks"> {
+  readonly changed: ReadonlyArray<TaskRow>
+  /** Every task, in order. Absent when that is as it was. */
+  readonly ids?: ReadonlyArray<string> | undefined
+}
 
 /** The body of every response under /api. */
 export type Envelope<A> = { readonly value: A } | { readonly error: string }

@@ -3,12 +3,14 @@ import { installGlobally, packTarball } from "../support/packages.ts"
 import { removeScratch, Sandbox } from "../support/sandbox.ts"
 import { benchDesk } from "./desk.ts"
 import { benchHistory, benchLargeHistory } from "./history.ts"
+import { benchPanel } from "./panel.ts"
 import { benchScan } from "./scan.ts"
 import { benchTray } from "./tray.ts"
 
 const SUITES = {
   desk: benchDesk,
   scan: benchScan,
+  panel: benchPanel,
   history: benchHistory,
   "history-large": benchLargeHistory,
   tray: benchTray,

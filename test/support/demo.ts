@@ -87,6 +87,11 @@ export const fillDemo = (box: Sandbox) => {
   )
   ledge("week", "add", "Renew the staging certificate")
 
+  for (const [id, days] of Object.entries({ "single-sign-on": 9, "drop-the-legacy": 41, "upgrade-to": 2 })) {
+    const { file } = box.json("open", id)
+    box.write(file, box.read(file).replace(/^updated: .*/m, `updated: ${ago(days)}`))
+  }
+
   box.git(shop, "switch", "-qc", "webhook-retries")
   commitAt(shop, 0.2, "Add the deliveries table")
   commitAt(shop, 0.1, "Back off with jitter")
@@ -96,3 +101,16 @@ export const fillDemo = (box: Sandbox) => {
   commitAt(api, 3, "Map tax codes by region")
   utimesSync(box.write(`${site}/draft.md`, ""), new Date(ago(80)), new Date(ago(80)))
 }
+
+/** Every view of the demo. The palette is opened over its route. */
+export const demoRoutes = (box: Sandbox) => ({
+  current: "/current",
+  task: "/current/retry-failed-webhooks",
+  backlog: "/backlog",
+  pending: "/pending",
+  repository: `/pending/${encodeURIComponent(box.path("code/shop"))}`,
+  week: "/week",
+  done: "/done",
+  settings: "/settings",
+  palette: "/current/retry-failed-webhooks",
+})

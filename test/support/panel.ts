@@ -1,5 +1,6 @@
-import { chromium } from "playwright-core"
-import type { Sandbox } from "./sandbox.ts"
+import { existsSync } from "node:fs"
+import { chromium, type Page } from "playwright-core"
+import { type Sandbox, scratch } from "./sandbox.ts"
 
 export const NARROW = { width: 420, height: 640 }
 export const WIDE = { width: 1240, height: 780 }
@@ -7,7 +8,9 @@ export const WIDE = { width: 1240, height: 780 }
 export const launchBrowser = () =>
   chromium.launch({
     executablePath: Bun.which("chromium") ?? undefined,
+    env: { HOME: scratch(), PATH: "/usr/bin:/bin" },
     args: [
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
       "--disable-background-networking",
       "--disable-component-update",
       "--disable-sync",
@@ -17,17 +20,31 @@ export const launchBrowser = () =>
     ],
   })
 
-/** `ledge panel`, once it has printed its address. */
+const PAGE_CACHE = ".ledge/cache/panel.json"
+let builtPage: string | undefined
+
+/** `ledge panel`, once it has printed its address. Only the first one builds the page. */
 export const startPanel = async (box: Sandbox, ...flags: string[]) => {
+  if (builtPage && !existsSync(box.path(PAGE_CACHE))) box.write(PAGE_CACHE, builtPage)
   const child = box.spawn(["ledge", "panel", "--no-open", ...flags])
   const { value } = await child.stdout.getReader().read()
   if (value === undefined) throw new Error(await child.stderr.text())
   const url = new URL(Buffer.from(value).toString().trim())
+  builtPage ??= box.read(PAGE_CACHE)
   const stop = async () => {
     child.kill()
     await child.exited
   }
   return { url, token: url.hash.replace("#token=", ""), pid: child.pid, stop, [Symbol.asyncDispose]: stop }
+}
+
+const FETCHED_PARTS: Record<string, string> = { week: ".day", settings: ".setting" }
+
+/** Waits until the scan is over and the page shows all of that route. */
+export const untilDrawn = async (page: Page, route: string) => {
+  const [, view = "", item] = route.split("/")
+  const part = item ? ".detail-title" : (FETCHED_PARTS[view] ?? ".panes:not(:has(.detail))")
+  await page.waitForSelector(`.app:not(.is-busy):has(nav [href="#/${view}"][aria-current]) ${part}`)
 }
 
 /** Polls until `look` gives something truthy, for what arrives by itself a moment later. */

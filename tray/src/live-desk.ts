@@ -100,6 +100,8 @@ const make = Effect.gen(function* () {
   let scanStartedAt = yield* Clock.currentTimeMillis
 
   const publish = Effect.gen(function* () {
+    // A folder that is removed and made again within a moment can raise one event, while it is still missing.
+    watcher.renew()
     // A command run in a terminal may have scanned more recently than we did.
     const last = yield* scanner.last
     if (last && last.scannedAt > (scanning.scan?.scannedAt ?? "")) scanning.scan = last

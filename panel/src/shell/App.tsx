@@ -6,10 +6,11 @@ import { hrefOf, route } from "../state/route.ts"
 import { showToast, toast, undo } from "../state/toast.ts"
 import { Icon, IconButton } from "../ui/Icon.tsx"
 import { MODIFIER } from "../ui/keys.ts"
-import { CommandLine, Warning } from "../ui/parts.tsx"
-import { openPalette } from "./commands.ts"
+import { Copyable, Warning } from "../ui/parts.tsx"
+import { askForTask, openPalette } from "./commands.ts"
 import { keepRowFocus, onKeyDown } from "./keyboard.ts"
 import { Palette } from "./Palette.tsx"
+import { Shortcuts } from "./Shortcuts.tsx"
 import { currentView, VIEWS, type View } from "./views.ts"
 
 const CONNECTION_NOTICES: Readonly<Record<string, string>> = {
@@ -37,7 +38,7 @@ const Links = (props: { readonly views: ReadonlyArray<View> }): JSX.Element => (
 const Toasts = (): JSX.Element => (
   <div class="toasts" role="status">
     <Show when={toast()} keyed>
-      {({ message, canUndo, isWarning, command }) => (
+      {({ message, canUndo, isWarning, toCopy }) => (
         <div class="toast">
           <p>{message}</p>
           <Show when={canUndo}>
@@ -48,7 +49,7 @@ const Toasts = (): JSX.Element => (
           <Show when={isWarning}>
             <IconButton icon="close" label="Close" onClick={() => showToast(undefined)} />
           </Show>
-          <Show when={command}>{(text) => <CommandLine text={text()} />}</Show>
+          <Show when={toCopy}>{(text) => <Copyable text={text()} />}</Show>
         </div>
       )}
     </Show>
@@ -58,6 +59,7 @@ const Toasts = (): JSX.Element => (
 export const App = (): JSX.Element => {
   const view = createMemo(currentView)
   const item = createMemo(() => view().detail && route().item)
+  const isSplit = (): boolean => item() !== undefined || !(view().isWide ?? !view().detail)
   onMount(() => {
     connect()
     keepRowFocus()
@@ -82,17 +84,15 @@ export const App = (): JSX.Element => {
         <Warning text={CONNECTION_NOTICES[connection()]} />
         <Show when={isLoaded()}>
           <div class="panes">
-            <div class="list" classList={{ alone: !view().detail }}>
+            <div class="list" classList={{ alone: !isSplit() }}>
               <Dynamic component={view().list} />
             </div>
             <Show
               when={item()}
               keyed
               fallback={
-                <Show when={view().detail}>
-                  <p class="no-detail">
-                    Open a row, or press <kbd>{MODIFIER} K</kbd> to search and act.
-                  </p>
+                <Show when={isSplit()}>
+                  <Shortcuts />
                 </Show>
               }
             >
@@ -106,6 +106,11 @@ export const App = (): JSX.Element => {
           <Icon name="search" />
           Search
           <kbd>{MODIFIER} K</kbd>
+        </button>
+        <button type="button" class="nav-link new-task" title="New task" onClick={askForTask}>
+          <Icon name="plus" />
+          <span class="nav-title">New task</span>
+          <kbd>N</kbd>
         </button>
         <Links views={VIEWS.filter(({ isDaily }) => !isDaily)} />
       </nav>

@@ -6,6 +6,7 @@ import {
   Index,
   type JSX,
   on,
+  onCleanup,
   onMount,
   Show,
 } from "solid-js"
@@ -26,12 +27,12 @@ export const Palette = (props: { readonly prompt: Prompt }): JSX.Element => {
   ])
 
   onMount(() => dialog.showModal())
+  // Closing the dialog before it is removed is what returns focus to where it was.
+  onCleanup(() => dialog.close())
   createEffect(on(typed, () => select(0)))
   createEffect(() => document.getElementById(`choice-${selected()}`)?.scrollIntoView({ block: "nearest" }))
 
-  /** Closing the dialog before it is removed is what returns focus to where it was. */
   const close = (then?: Action): void => {
-    dialog.close()
     ask(undefined)
     then?.run()
   }

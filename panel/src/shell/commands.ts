@@ -22,14 +22,11 @@ const addTask = (title: string): Action => ({
   },
 })
 
+export const askForTask = (): void =>
+  ask({ label: "The task's title", choices: (title) => (title ? [addTask(title)] : []) })
+
 const generalActions = (): Array<Action> => [
-  {
-    label: "New task",
-    icon: "plus",
-    key: "N",
-    group: "Ledge",
-    run: () => ask({ label: "The task's title", choices: (title) => (title ? [addTask(title)] : []) }),
-  },
+  { label: "New task", icon: "plus", key: "N", group: "Ledge", run: askForTask },
   { label: "Undo", icon: "undo", key: `${MODIFIER} Z`, group: "Ledge", run: undo },
   { label: "Scan repositories", icon: "refresh", key: "R", group: "Ledge", run: () => act("scan", {}) },
   ...VIEWS.map(({ name, title, icon }, index) => ({

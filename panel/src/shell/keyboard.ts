@@ -6,9 +6,11 @@ import { availableActions, openPalette } from "./commands.ts"
 
 const STEPS: Readonly<Record<string, number>> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }
 
+const rowsIn = (pane: ParentNode): Array<HTMLElement> =>
+  [...pane.querySelectorAll<HTMLElement>("[data-row]")].filter((row) => row.checkVisibility())
+
 const focusRow = (step: number): void => {
-  const pane = document.activeElement?.closest(".detail") ?? document
-  const rows = [...pane.querySelectorAll<HTMLElement>("[data-row]")].filter((row) => row.checkVisibility())
+  const rows = rowsIn(document.activeElement?.closest(".detail") ?? document)
   const index = rows.indexOf(document.activeElement as HTMLElement)
   rows[index < 0 ? 0 : index + step]?.focus()
 }
@@ -38,17 +40,22 @@ export const onKeyDown = (event: KeyboardEvent): void => {
   handle()
 }
 
-/** A row that is moved or rebuilt loses focus, so it is given back after each change to the page. */
+/** A row that is moved or rebuilt loses focus. It gets it back, or if it has gone, the row now in its place does. */
 export const keepRowFocus = (): void => {
-  let taskId: string | undefined
+  let last: { readonly pane: Element; readonly key: string; readonly index: number } | undefined
   document.addEventListener("focusin", ({ target }) => {
-    taskId = target instanceof HTMLAnchorElement ? target.dataset.task : undefined
+    const row = target as HTMLElement
+    const [pane, key] = [row.closest(".list, .detail"), row.dataset.row]
+    last = pane && key !== undefined ? { pane, key, index: rowsIn(pane).indexOf(row) } : undefined
   })
   document.addEventListener("pointerdown", () => {
-    taskId = undefined
+    last = undefined
   })
   new MutationObserver(() => {
-    if (taskId === undefined || document.activeElement !== document.body) return
-    document.querySelector<HTMLElement>(`a[data-task="${CSS.escape(taskId)}"]`)?.focus()
+    if (last === undefined || document.activeElement !== document.body) return
+    const { pane, key, index } = last
+    const rows = rowsIn(pane)
+    const row = rows.find(({ dataset }) => dataset.row === key) ?? rows[Math.min(index, rows.length - 1)]
+    row?.focus()
   }).observe(document.body, { childList: true, subtree: true })
 }

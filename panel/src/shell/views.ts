@@ -19,6 +19,8 @@ export interface View {
   readonly list: Component
   /** What one of its rows opens to. A view without it takes the whole width. */
   readonly detail?: Component<{ readonly id: string }>
+  /** It takes the whole width until a row is opened. */
+  readonly isWide?: true
   readonly count?: () => number
 }
 
@@ -53,7 +55,15 @@ export const VIEWS: ReadonlyArray<View> = [
     detail: RepoDetail,
     count: () => desk.pending.filter(({ older, findings }) => !older && findings.length > 0).length,
   },
-  { name: "week", title: "Week", icon: "calendar", isDaily: true, list: Week, detail: TaskDetail },
+  {
+    name: "week",
+    title: "Week",
+    icon: "calendar",
+    isDaily: true,
+    list: Week,
+    detail: TaskDetail,
+    isWide: true,
+  },
   { name: "done", title: "Done", icon: "done", list: Done, detail: TaskDetail },
   { name: "settings", title: "Settings", icon: "settings", list: Settings },
 ]

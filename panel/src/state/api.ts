@@ -1,5 +1,4 @@
-import type { AnswerOf, Envelope, RequestName, RequestOf } from "@ledge/core/contract.ts"
-import type { DeskView } from "@ledge/core/views/desk.ts"
+import type { AnswerOf, Envelope, Push, RequestName, RequestOf } from "@ledge/core/contract.ts"
 
 const RECONNECT_MILLISECONDS = 700
 
@@ -26,7 +25,7 @@ export const call = async <Name extends RequestName>(
   request: RequestOf<Name>,
 ): Promise<AnswerOf<Name>> => {
   const response = await post(name, request).catch(() => {
-    throw new Error("Ledge is not running, so nothing was changed.")
+    throw new Error("Ledge is not answering. Try again when it is back.")
   })
   const body: Envelope<AnswerOf<Name>> = await response.json()
   if ("error" in body) throw new Error(body.error)
@@ -36,13 +35,10 @@ export const call = async <Name extends RequestName>(
 export type Connection = "connecting" | "live" | "lost" | "refused"
 
 /** Receives each new state of the desk, and keeps trying for as long as the server is away. */
-export const subscribe = (
-  onDesk: (desk: DeskView) => void,
-  onConnection: (state: Connection) => void,
-): void => {
+export const subscribe = (onPush: (push: Push) => void, onConnection: (state: Connection) => void): void => {
   const socket = new WebSocket(`ws://${location.host}/api/changes`, token())
   socket.onmessage = ({ data }) => {
-    onDesk(JSON.parse(data))
+    onPush(JSON.parse(data))
     onConnection("live")
   }
   socket.onclose = async () => {
@@ -54,7 +50,7 @@ export const subscribe = (
       )
       onConnection(status === 401 ? "refused" : "lost")
       await new Promise((resolve) => setTimeout(resolve, RECONNECT_MILLISECONDS))
-      if (status !== undefined && status !== 401) return subscribe(onDesk, onConnection)
+      if (status !== undefined && status !== 401) return subscribe(onPush, onConnection)
     }
   }
 }

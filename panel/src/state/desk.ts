@@ -1,8 +1,8 @@
-import type { AnswerOf, RequestName, RequestOf } from "@ledge/core/contract.ts"
+import type { AnswerOf, Push, RequestName, RequestOf } from "@ledge/core/contract.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
 import type { DeskView, TaskRow } from "@ledge/core/views/desk.ts"
 import { batch, createEffect, createSignal, onCleanup } from "solid-js"
-import { createStore, reconcile } from "solid-js/store"
+import { createStore, reconcile, unwrap } from "solid-js/store"
 import { type Connection, call, subscribe } from "./api.ts"
 
 const NOTHING_YET: DeskView = {
@@ -30,20 +30,24 @@ export const isLoaded = (): boolean => desk.today !== ""
 /** The time, for ages. It is read again with each push and each minute. */
 export const now = (): number => Math.max(minute(), revision() && Date.now())
 
+const receive = ({ changed, ids, ...rest }: Push): void => {
+  const known = unwrap(desk).tasks
+  const byId = new Map([...known, ...changed].map((task) => [task.id, task]))
+  // Rows that did not change are the store's own objects, which reconciling passes over at once.
+  const tasks = (ids ?? known.map(({ id }) => id)).flatMap((id) => byId.get(id) ?? [])
+  batch(() => {
+    setDesk(reconcile({ ...rest, tasks }))
+    setRevision((count) => count + 1)
+  })
+}
+
 export const connect = (): void => {
   setInterval(() => setMinute(Date.now()), 60_000)
-  subscribe(
-    (next) =>
-      batch(() => {
-        setDesk(reconcile(next, { merge: false }))
-        setRevision((count) => count + 1)
-      }),
-    setConnection,
-  )
+  subscribe(receive, setConnection)
 }
 
 export const taskById = (id: string | undefined): TaskRow | undefined =>
-  desk.tasks.find((task) => task.id === id)
+  id === undefined ? undefined : desk.tasks.find((task) => task.id === id)
 
 export const shortPath = (path: string): string =>
   desk.userHome.length > 1 && path.startsWith(`${desk.userHome}/`)

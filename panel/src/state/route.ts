@@ -14,7 +14,7 @@ const read = (): Route => {
   const extras = new URLSearchParams(query)
   const message = extras.get("message")
   if (message) {
-    showToast({ message, command: extras.get("command") || undefined, isWarning: true })
+    showToast({ message, toCopy: extras.get("command") || undefined, isWarning: true })
     history.replaceState(null, "", path)
   }
   const [, view, item] = path.split("/")

@@ -8,8 +8,8 @@ export interface Toast {
   readonly canUndo?: boolean
   /** It stays until it is closed. */
   readonly isWarning?: boolean
-  /** A command for the person to copy. */
-  readonly command?: string | undefined
+  /** A command, or unsaved words. */
+  readonly toCopy?: string | undefined
 }
 
 const SHOWN_MILLISECONDS = 6000

@@ -1,9 +1,8 @@
 import type { TaskPage } from "@ledge/core/contract.ts"
 import type { TextField } from "@ledge/core/store/task/text-fields.ts"
 import type { TaskRow } from "@ledge/core/views/desk.ts"
-import { For, Index, type JSX, Show } from "solid-js"
-import { createLive, shortPath, taskById } from "../state/desk.ts"
-import { ask, matching } from "../state/prompt.ts"
+import { createMemo, For, Index, type JSX, Show } from "solid-js"
+import { createLive, desk, shortPath, taskById } from "../state/desk.ts"
 import { act } from "../state/toast.ts"
 import { AddField } from "../ui/AddField.tsx"
 import { DetailPane } from "../ui/DetailPane.tsx"
@@ -11,7 +10,8 @@ import { Editable } from "../ui/Editable.tsx"
 import { Icon, IconButton } from "../ui/Icon.tsx"
 import { Markdown } from "../ui/Markdown.tsx"
 import { CopyButton, formatDay, Section, Warning } from "../ui/parts.tsx"
-import { askForDay, launch, taskActions } from "./actions.ts"
+import { RepoList } from "../views/RepoList.tsx"
+import { askForAction, askForDay, launch, taskActions } from "./actions.ts"
 import { Checklist } from "./Checklist.tsx"
 import { Sessions } from "./Sessions.tsx"
 import { PlannedDay } from "./TaskList.tsx"
@@ -28,13 +28,7 @@ const Toolbar = (props: { readonly task: TaskRow }): JSX.Element => (
         </button>
       )}
     </Index>
-    <IconButton
-      icon="more"
-      label="More actions"
-      onClick={() =>
-        ask({ label: "Choose an action", choices: (typed) => matching(taskActions(props.task), typed) })
-      }
-    />
+    <IconButton icon="more" label="More actions" onClick={() => askForAction(props.task)} />
     <button type="button" class="button primary" onClick={() => launch(props.task.id, true)}>
       <Icon name="terminal" />
       Open in Claude
@@ -90,11 +84,24 @@ const Facts = (props: { readonly page: TaskPage; readonly row: TaskRow | undefin
   </div>
 )
 
+const PendingWork = (props: { readonly id: string }): JSX.Element => {
+  const rows = createMemo(() =>
+    desk.pending.filter((row) => row.task?.id === props.id && row.findings.length > 0),
+  )
+  return (
+    <Show when={rows().length > 0}>
+      <Section title="Pending work">
+        <RepoList rows={rows()} />
+      </Section>
+    </Show>
+  )
+}
+
 const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefined }): JSX.Element => (
   <>
-    <div class="detail-title">
+    <h1 class="detail-title">
       <Field page={props.page} field="title" />
-    </div>
+    </h1>
     <Facts page={props.page} row={props.row} />
     <Section title="Requirement">
       <Field page={props.page} field="requirement" placeholder="What is it for, and when is it done?">
@@ -112,6 +119,7 @@ const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefine
     <Section title="Notes">
       <AddField
         label="Add a note"
+        owner={props.page.task.id}
         isMultiline
         onAdd={(text) => act("addNote", { id: props.page.task.id, text }, "Noted")}
       />
@@ -124,6 +132,7 @@ const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefine
         )}
       </For>
     </Section>
+    <PendingWork id={props.page.task.id} />
     <Sessions sessions={props.page.sessions} />
     <Section title="References">
       <Field page={props.page} field="references" placeholder="Links, logs, anything pasted">

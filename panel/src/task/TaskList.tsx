@@ -1,18 +1,26 @@
 import type { TaskRow } from "@ledge/core/views/desk.ts"
 import { describeAge, describeDay } from "@ledge/core/views/time.ts"
-import { createSelector, For, type JSX, Show } from "solid-js"
+import { createSelector, createSignal, For, type JSX, Show } from "solid-js"
 import { desk, lastName, now } from "../state/desk.ts"
 import { hrefOf, route } from "../state/route.ts"
 import { createDragging } from "../ui/drag.ts"
 import { Icon } from "../ui/Icon.tsx"
-import { moveTo } from "./actions.ts"
+import { askForAction, moveTo } from "./actions.ts"
+
+/** Thousands of rows take seconds to lay out, and the palette finds any of them sooner. */
+const ROWS_PER_PAGE = 100
 
 const ProgressRing = (props: { readonly task: TaskRow }): JSX.Element => {
   const percent = (): number => (100 * props.task.progress.ticked) / (props.task.progress.total || 1)
   return (
     <Show when={props.task.status !== "done"} fallback={<Icon name="done" />}>
-      <svg class="ring" viewBox="0 0 16 16" aria-hidden="true">
-        <circle cx="8" cy="8" r="6.75" />
+      <svg
+        class="ring"
+        classList={{ parked: props.task.status === "backlog" }}
+        viewBox="0 0 16 16"
+        aria-hidden="true"
+      >
+        <circle cx="8" cy="8" r="6.75" pathLength="24" />
         <circle cx="8" cy="8" r="2.4" pathLength="100" stroke-dasharray={`${percent()} 100`} />
       </svg>
     </Show>
@@ -36,6 +44,7 @@ interface Props {
 
 export const TaskList = (props: Props): JSX.Element => {
   const isOpen = createSelector(() => route().item)
+  const [shown, setShown] = createSignal(ROWS_PER_PAGE)
   const dragging = createDragging<TaskRow>()
   const placeOf = (task: TaskRow): number => (props.ordering?.indexOf(task) ?? 0) + 1
 
@@ -49,16 +58,20 @@ export const TaskList = (props: Props): JSX.Element => {
 
   return (
     <ul class="rows">
-      <For each={props.tasks}>
+      <For each={props.tasks.slice(0, shown())}>
         {(task) => (
           <li {...(props.ordering ? dragProps(task) : {})}>
             <a
               class="row"
-              data-row
+              data-row={task.id}
               data-task={task.id}
               draggable={false}
               href={hrefOf(route().view, task.id)}
               aria-current={isOpen(task.id) || undefined}
+              onContextMenu={(event) => {
+                event.preventDefault()
+                askForAction(task)
+              }}
             >
               <ProgressRing task={task} />
               <span class="row-title">{task.title}</span>
@@ -72,13 +85,22 @@ export const TaskList = (props: Props): JSX.Element => {
               </span>
               <Show when={task.repo || detailOf(task)}>
                 <span class="row-detail">
-                  {[task.repo && lastName(task.repo), detailOf(task)].filter(Boolean).join(" · ")}
+                  <Show when={task.repo}>{(repo) => <span class="tag">{lastName(repo())}</span>}</Show>{" "}
+                  {detailOf(task)}
                 </span>
               </Show>
             </a>
           </li>
         )}
       </For>
+      <Show when={props.tasks.length > shown()}>
+        <li>
+          <button type="button" class="row more" data-row onClick={() => setShown(2 * shown())}>
+            <Icon name="more" />
+            {(props.tasks.length - shown()).toLocaleString()} more
+          </button>
+        </li>
+      </Show>
     </ul>
   )
 }

@@ -1,5 +1,7 @@
+import { withStatus } from "@ledge/core/store/task/task.ts"
 import { clip } from "@ledge/core/text.ts"
 import type { TaskRow } from "@ledge/core/views/desk.ts"
+import { todayView } from "@ledge/core/views/today.ts"
 import { desk, lastName } from "../state/desk.ts"
 import { type Action, ask, matches, matching } from "../state/prompt.ts"
 import { go, route } from "../state/route.ts"
@@ -46,14 +48,19 @@ export const taskChoices = (typed: string, run: (task: TaskRow) => unknown, exce
 export const launch = async (id: string, isFresh: boolean): Promise<void> => {
   showToast({ message: "Opening your terminal…" })
   const { failure, command } = (await act("launch", { id, isFresh }))?.value ?? {}
-  if (failure) showToast({ message: `${failure} Run this instead:`, command, isWarning: true })
+  if (failure) showToast({ message: `${failure} Run this instead:`, toCopy: command, isWarning: true })
 }
 
 export const askForDay = (task: TaskRow): void => {
   const plan = (label: string, day: string | undefined): Action => ({
     label,
     icon: day ? "calendar" : "close",
-    run: () => act("planDay", { id: task.id, day }, day ? `Planned for ${day}` : "No longer planned"),
+    run: () =>
+      act(
+        "planDay",
+        { id: task.id, day },
+        day ? `Planned ${named(task)} for ${day.replace(/^To/, "to")}` : "No longer planned",
+      ),
   })
   const usual = [...DAYS.map((day) => plan(day, day)), ...(task.planned ? [plan("No day", undefined)] : [])]
   ask({
@@ -74,7 +81,7 @@ const askForReason = (task: TaskRow): void =>
     ],
   })
 
-export const finish = async (task: TaskRow): Promise<void> => {
+const finish = async (task: TaskRow): Promise<void> => {
   const left = (await act("finish", { id: task.id }, `Finished ${named(task)}`))?.value
   if (left) leave(task)
   if (left?.length) showToast({ message: `Finished. ${left.join(" ")}`, canUndo: true, isWarning: true })
@@ -83,10 +90,13 @@ export const finish = async (task: TaskRow): Promise<void> => {
 export const moveTo = (task: TaskRow, order: number): Promise<unknown> =>
   act("reorder", { id: task.id, order }, `Moved to place ${order}`)
 
-export const moveBy = (task: TaskRow, step: number): unknown => {
-  const list = desk.tasks.filter(({ status }) => status === task.status)
-  const order = list.findIndex(({ id }) => id === task.id) + 1 + step
-  return order >= 1 && order <= list.length && moveTo(task, order)
+/** Past the next row on screen, which skips the tasks that Current shows under Today instead. */
+const moveBy = (task: TaskRow, step: number): unknown => {
+  const list = withStatus(desk.tasks, task.status)
+  const { current } = todayView(list, undefined, desk.today)
+  const shown = current.includes(task) ? current : list
+  const neighbour = shown[shown.indexOf(task) + step]
+  return neighbour && moveTo(task, list.indexOf(neighbour) + 1)
 }
 
 const askForSurvivor = (task: TaskRow): void =>
@@ -150,3 +160,6 @@ export const taskActions = (task: TaskRow): Array<Action> => {
   ]
   return actions.flatMap((action) => (action ? { ...action, group: clip(task.title, 48) } : []))
 }
+
+export const askForAction = (task: TaskRow): void =>
+  ask({ label: "Choose an action", choices: (typed) => matching(taskActions(task), typed) })

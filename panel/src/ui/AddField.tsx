@@ -1,25 +1,32 @@
-import { createSignal, type JSX, Show } from "solid-js"
+import { type JSX, Show } from "solid-js"
+import { createStore } from "solid-js/store"
 import { Icon } from "./Icon.tsx"
 import { MODIFIER } from "./keys.ts"
 import { TextField } from "./TextField.tsx"
 
 interface Props {
   readonly label: string
+  /** What it adds to, where several fields have the same label. */
+  readonly owner?: string
   readonly placeholder?: string
   readonly isMultiline?: boolean
   /** Resolves to something truthy once the text is saved. */
   readonly onAdd: (text: string) => Promise<unknown>
 }
 
+/** Unsent text is still there after a look at another task or view. */
+const [drafts, setDraft] = createStore<Record<string, string>>({})
+
 export const AddField = (props: Props): JSX.Element => {
-  const [text, setText] = createSignal("")
+  const key = (): string => `${props.label} ${props.owner}`
+  const text = (): string => drafts[key()] ?? ""
 
   /** The field clears at once, so that the next line can be typed, and gets its text back on a failure. */
   const submit = async (): Promise<void> => {
-    const typed = text()
+    const [field, typed] = [key(), text()]
     if (typed.trim() === "") return
-    setText("")
-    if (!(await props.onAdd(typed))) setText((since) => `${typed} ${since}`.trimEnd())
+    setDraft(field, "")
+    if (!(await props.onAdd(typed))) setDraft(field, (since) => `${typed} ${since}`.trimEnd())
   }
 
   return (
@@ -30,7 +37,7 @@ export const AddField = (props: Props): JSX.Element => {
         placeholder={props.placeholder ?? props.label}
         isMultiline={props.isMultiline}
         value={text()}
-        onInput={setText}
+        onInput={(typed) => setDraft(key(), typed)}
         onSubmit={submit}
         onCancel={() => (document.activeElement as HTMLElement).blur()}
       />

@@ -1,5 +1,6 @@
 import { joinParagraphs } from "@ledge/core/text.ts"
-import { createSignal, type JSX, Show } from "solid-js"
+import { createSignal, type JSX, onCleanup, Show } from "solid-js"
+import { showToast } from "../state/toast.ts"
 import { IconButton } from "./Icon.tsx"
 import { TextField } from "./TextField.tsx"
 
@@ -18,6 +19,7 @@ interface Props {
 export const Editable = (props: Props): JSX.Element => {
   let root!: HTMLDivElement
   let isSaving = false
+  let isGone = false
   const [draft, setDraft] = createSignal<string>()
   const [was, setWas] = createSignal("")
   const hasConflict = (): boolean =>
@@ -34,16 +36,30 @@ export const Editable = (props: Props): JSX.Element => {
     if (hadFocus) root.querySelector("button")?.focus()
   }
 
+  /** What was being edited can go away, as when an agent removes the item. The words must not go with it. */
+  const handBack = (text: string): void =>
+    showToast({ message: `Your edit to the ${props.label} was not saved:`, toCopy: text, isWarning: true })
+
   const save = async (text = draft(), base = was()): Promise<void> => {
     if (text === undefined || isSaving) return
     isSaving = true
     if (text === base || (await props.onSave(text, base))) end()
+    else if (isGone) handBack(text)
     isSaving = false
   }
+
+  onCleanup(() => {
+    const text = draft()
+    isGone = true
+    if (text !== undefined && text !== was() && !isSaving) handBack(text)
+  })
 
   const onClickText = ({ target }: MouseEvent): void => {
     if (!(target as Element).closest("a") && getSelection()?.isCollapsed !== false) begin()
   }
+
+  /** Removing the field blurs it too, and so does the window hiding. Neither is a wish to save. */
+  const onBlur = (): void => void (!isGone && document.hasFocus() && !hasConflict() && save())
 
   const shown = (): JSX.Element =>
     props.value === "" ? (
@@ -82,7 +98,7 @@ export const Editable = (props: Props): JSX.Element => {
           onInput={setDraft}
           onSubmit={() => save()}
           onCancel={end}
-          onBlur={() => document.hasFocus() && !hasConflict() && save()}
+          onBlur={onBlur}
         />
         <Show when={hasConflict()}>
           <div class="conflict" role="alert">

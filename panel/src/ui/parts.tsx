@@ -3,14 +3,18 @@ import { Icon, IconButton, type IconName } from "./Icon.tsx"
 
 export const Section = (props: {
   readonly title: string
+  readonly icon?: IconName
   readonly aside?: JSX.Element
   readonly children: JSX.Element
 }): JSX.Element => {
   const id = createUniqueId()
   return (
-    <section class="section" aria-labelledby={id}>
+    <section class="section" classList={{ division: "icon" in props }} aria-labelledby={id}>
       <header>
-        <h2 id={id}>{props.title}</h2>
+        <h2 id={id}>
+          <Show when={props.icon}>{(name) => <Icon name={name()} />}</Show>
+          {props.title}
+        </h2>
         {props.aside}
       </header>
       {props.children}
@@ -59,7 +63,7 @@ export const Checkbox = (props: {
   <input
     type="checkbox"
     class="checkbox"
-    data-row
+    data-row={props.label}
     aria-label={props.label}
     checked={props.done}
     onChange={async ({ currentTarget: box }) => {
@@ -84,18 +88,25 @@ export const CopyButton = (props: { readonly label: string; readonly text: strin
   )
 }
 
-export const CommandLine = (props: { readonly text: string }): JSX.Element => (
-  <div class="command-line">
+export const Copyable = (props: { readonly text: string }): JSX.Element => (
+  <div class="copyable">
     <code>{props.text}</code>
-    <CopyButton label="Copy the command" text={props.text} />
+    <CopyButton label="Copy" text={props.text} />
   </div>
 )
 
-/** `Tue 3 Mar`, in the reader's own language. */
+const DAY = new Intl.DateTimeFormat(undefined, {
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  timeZone: "UTC",
+})
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" })
+
+/** `Tue 3 Mar`, in the reader's own language. A heading in a file can name a day that never was. */
 export const formatDay = (day: string): string =>
-  new Date(day).toLocaleDateString(undefined, {
-    weekday: "short",
-    day: "numeric",
-    month: "short",
-    timeZone: "UTC",
-  })
+  Number.isNaN(Date.parse(day)) ? day : DAY.format(new Date(day))
+
+/** `2 – 8 Mar 2026`. */
+export const formatDays = (days: ReadonlyArray<string>): string =>
+  DATE.formatRange(new Date(days[0] ?? ""), new Date(days.at(-1) ?? ""))

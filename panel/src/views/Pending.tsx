@@ -7,7 +7,7 @@ import { desk, lastName, now } from "../state/desk.ts"
 import { hrefOf } from "../state/route.ts"
 import { act } from "../state/toast.ts"
 import { Icon, IconButton } from "../ui/Icon.tsx"
-import { CommandLine, Empty, ViewHeader } from "../ui/parts.tsx"
+import { Copyable, Empty, ViewHeader } from "../ui/parts.tsx"
 import { RepoList } from "./RepoList.tsx"
 
 const Fold = (props: {
@@ -55,7 +55,7 @@ const Merged = (): JSX.Element => {
             <Show when={ignored.length > 0}>
               <p class="muted">Its worktree's ignored files would go too: {ignored.slice(0, 8).join(", ")}</p>
             </Show>
-            <CommandLine text={commands.join(" && ")} />
+            <Copyable text={commands.join(" && ")} />
           </div>
         )}
       </For>

@@ -104,7 +104,7 @@ export const RepoDetail = (props: { readonly id: string }): JSX.Element => {
       >
         {(found) => (
           <>
-            <p class="detail-title">{repoName(found())}</p>
+            <h1 class="detail-title">{repoName(found())}</h1>
             <div class="facts">
               <span class="fact">
                 <Icon name="folder" />

@@ -26,7 +26,7 @@ export const RepoList = (props: { readonly rows: ReadonlyArray<PendingRow> }): J
         <li>
           <a
             class={`row ${toneOf(row())}`}
-            data-row
+            data-row={row().repo}
             href={hrefOf("pending", row().repo)}
             aria-current={route().item === row().repo || undefined}
           >

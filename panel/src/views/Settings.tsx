@@ -42,7 +42,9 @@ const Amount = (props: Props<number>): JSX.Element => (
       type="number"
       min="0"
       value={props.value}
-      onChange={({ target }) => save(props.name, target.valueAsNumber)}
+      onChange={async ({ target }) => {
+        if (!(await save(props.name, target.valueAsNumber))) target.valueAsNumber = props.value
+      }}
     />
   </label>
 )

@@ -2,7 +2,7 @@ import { type Status, withStatus } from "@ledge/core/store/task/task.ts"
 import { compareText } from "@ledge/core/text.ts"
 import { reposNeedingAttention, type TaskRow } from "@ledge/core/views/desk.ts"
 import { todayView } from "@ledge/core/views/today.ts"
-import { createMemo, createSignal, For, type JSX, Show } from "solid-js"
+import { createMemo, For, type JSX, Show } from "solid-js"
 import { desk } from "../state/desk.ts"
 import { act } from "../state/toast.ts"
 import { TaskList } from "../task/TaskList.tsx"
@@ -10,8 +10,6 @@ import { AddField } from "../ui/AddField.tsx"
 import { Checkbox, Empty, formatDay, Section, ViewHeader } from "../ui/parts.tsx"
 import { Problems } from "./Problems.tsx"
 import { RepoList } from "./RepoList.tsx"
-
-const DONE_PER_PAGE = 100
 
 const NewTask = (props: { readonly status: Exclude<Status, "done"> }): JSX.Element => (
   <AddField label="Add a task" onAdd={(title) => act("addTask", { title, status: props.status }, "Added")} />
@@ -26,7 +24,7 @@ export const Current = (): JSX.Element => {
     <>
       <ViewHeader title="Current" />
       <Show when={due().length + desk.todayItems.length > 0}>
-        <Section title="Today" aside={<span class="muted">{formatDay(desk.today)}</span>}>
+        <Section title="Today" icon="sun" aside={<span class="muted">{formatDay(desk.today)}</span>}>
           <TaskList tasks={due()} />
           <ul>
             <For each={desk.todayItems}>
@@ -44,7 +42,7 @@ export const Current = (): JSX.Element => {
           </ul>
         </Section>
       </Show>
-      <Section title="In hand">
+      <Section title="In hand" icon="current">
         <TaskList tasks={today().current} ordering={current()} />
         <NewTask status="current" />
         <Show when={current().length === 0}>
@@ -55,7 +53,7 @@ export const Current = (): JSX.Element => {
         </Show>
       </Section>
       <Show when={desk.problems.length + repos().length > 0}>
-        <Section title="Needs attention">
+        <Section title="Needs attention" icon="flag">
           <Problems />
           <RepoList rows={repos()} />
         </Section>
@@ -84,16 +82,10 @@ export const Done = (): JSX.Element => {
   const tasks = createMemo(() =>
     withStatus(desk.tasks, "done").sort((a, b) => compareText(b.updated, a.updated)),
   )
-  const [shown, setShown] = createSignal(DONE_PER_PAGE)
   return (
     <>
       <ViewHeader title="Done" />
-      <TaskList tasks={tasks().slice(0, shown())} />
-      <Show when={tasks().length > shown()}>
-        <button type="button" class="button quiet" onClick={() => setShown(shown() + DONE_PER_PAGE)}>
-          Show older
-        </button>
-      </Show>
+      <TaskList tasks={tasks()} />
       <Show when={tasks().length === 0}>
         <Empty icon="done" title="Nothing finished yet">
           Finish a task with <kbd>D</kbd>. It is kept here with its notes, and can be started again.

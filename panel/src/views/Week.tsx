@@ -1,6 +1,6 @@
 import type { WeekPage } from "@ledge/core/contract.ts"
 import { ANYTIME, type NumberedItem } from "@ledge/core/store/week/week.ts"
-import { createSignal, For, Index, type JSX, Show } from "solid-js"
+import { createSignal, For, type JSX, Show } from "solid-js"
 import { createLive, desk, taskById } from "../state/desk.ts"
 import { ask, matching } from "../state/prompt.ts"
 import { hrefOf } from "../state/route.ts"
@@ -9,9 +9,10 @@ import { AddField } from "../ui/AddField.tsx"
 import { createDragging, type Dragging } from "../ui/drag.ts"
 import { Editable } from "../ui/Editable.tsx"
 import { IconButton } from "../ui/Icon.tsx"
+import { Items } from "../ui/Items.tsx"
 import { moveKey } from "../ui/keys.ts"
 import { Markdown } from "../ui/Markdown.tsx"
-import { Checkbox, Section, ViewHeader, Warning } from "../ui/parts.tsx"
+import { Checkbox, formatDays, Section, ViewHeader, Warning } from "../ui/parts.tsx"
 import { moveItem, slotName, weekItemActions } from "./week-actions.ts"
 
 interface ItemProps {
@@ -32,8 +33,6 @@ const Item = (props: ItemProps): JSX.Element => {
     const position = props.item.n + moveKey(event)
     if (position === props.item.n || !props.page.numbered[position - 1]) return
     event.preventDefault()
-    // Rows stay in place while their contents move, so focus goes on ahead to where the item will be.
-    document.querySelector<HTMLElement>(`[data-week-item="${position}"] input`)?.focus()
     await moveItem(props.page, props.item, { position })
   }
 
@@ -41,7 +40,6 @@ const Item = (props: ItemProps): JSX.Element => {
     <li
       class="item"
       classList={{ done: props.item.done }}
-      data-week-item={props.item.n}
       on:keydown={onKeyDown}
       {...props.dragging.source(() => props.item)}
       {...props.dragging.target(
@@ -105,13 +103,12 @@ const Days = (props: { readonly page: WeekPage }): JSX.Element => {
         return (
           <div class="day" classList={{ today: day === desk.today, bare: items().length === 0 }}>
             <Section title={day === desk.today ? `Today, ${slotName(day)}` : slotName(day)}>
-              <ul>
-                <Index each={items()}>
-                  {(item) => <Item page={props.page} item={item()} dragging={dragging} />}
-                </Index>
-              </ul>
-              <div {...dropProps}>
+              <Items each={items()}>
+                {(item) => <Item page={props.page} item={item()} dragging={dragging} />}
+              </Items>
+              <div class="day-end" {...dropProps}>
                 <AddField
+                  owner={props.page.week}
                   label={`Add to ${slotName(day)}`}
                   placeholder={day === ANYTIME ? "Add a reminder for this week" : "Add"}
                   onAdd={(text) => act("addWeekItem", { week: props.page.week, day, text })}
@@ -132,8 +129,10 @@ export const Week = (): JSX.Element => {
   return (
     <>
       <ViewHeader title="Week">
-        <Show when={week() !== desk.week} fallback={<span class="muted">{week()}</span>}>
-          <span class="muted">{week()}</span>
+        <span class="muted" title={week()}>
+          {page.value && !page.error ? formatDays(page.value.dates) : week()}
+        </span>
+        <Show when={week() !== desk.week}>
           <button type="button" class="button" onClick={() => choose(undefined)}>
             This week
           </button>

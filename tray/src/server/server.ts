@@ -12,6 +12,7 @@ import { LiveDesk } from "../live-desk.ts"
 import { hasToken, isFromOwnPage, loadAccess, originOf, saveAccess, securityHeaders } from "./access.ts"
 import { handlers, type PanelServices } from "./handlers.ts"
 import { loadPage } from "./page.ts"
+import { pushOf } from "./push.ts"
 
 export interface PanelServer {
   readonly port: number
@@ -96,7 +97,7 @@ export const servePanel: (options: ServerOptions) => Outcome<PanelServer, PanelS
           closeOnBackpressureLimit: true,
           open: (socket) => {
             socket.subscribe(TOPIC)
-            socket.send(JSON.stringify(desk.current()))
+            socket.send(JSON.stringify(pushOf(desk.current())))
           },
           message: () => {},
         },
@@ -118,9 +119,11 @@ export const servePanel: (options: ServerOptions) => Outcome<PanelServer, PanelS
     const port = server.port ?? 0
     if (wantedPort === undefined && port !== access.port)
       yield* attempt(() => saveAccess(paths.panel, { ...access, port }))
-    const stop = desk.subscribe(
-      (view) => server.subscriberCount(TOPIC) > 0 && server.publish(TOPIC, JSON.stringify(view)),
-    )
+    let known = desk.current().tasks
+    const stop = desk.subscribe((view) => {
+      if (server.subscriberCount(TOPIC) > 0) server.publish(TOPIC, JSON.stringify(pushOf(view, known)))
+      known = view.tasks
+    })
     yield* Effect.addFinalizer(() => Effect.sync(stop))
     return { port, url: `${originOf(port)}/#token=${access.token}` }
   })
