@@ -1,3 +1,4 @@
+import { posix, win32 } from "node:path"
 import type { EventOf, SessionEvent } from "./events.ts"
 import { type Fields, stringOf } from "./loose.ts"
 
@@ -32,4 +33,10 @@ export const targetOf = (input: Fields): string => {
     if (value) return value
   }
   return ""
+}
+
+/** A file's path from a folder, by the rules of the system that wrote the transcript. */
+export const pathFrom = (folder: string | undefined, file: string): string => {
+  if (folder === undefined || win32.isAbsolute(file)) return file
+  return (/^[a-z]:|^\\/i.test(folder) ? win32 : posix).join(folder, file)
 }

@@ -26,3 +26,12 @@ export const textOfParts = (content: unknown): string =>
     : listOf(content)
         .flatMap((part) => stringOf(fieldsOf(part).text) ?? [])
         .join("\n")
+
+/** The fields of an object written as JSON, or none when the text is anything else. */
+export const parseFields = (text: string): Fields => {
+  try {
+    return fieldsOf(JSON.parse(text))
+  } catch {
+    return NO_FIELDS
+  }
+}
