@@ -116,3 +116,13 @@ export const numberOf = (word: string | undefined): number => {
   if (word !== undefined && /^\d{1,15}$/.test(word)) return Number(word)
   throw new Refused({ message: `"${word}" is not a whole number.` })
 }
+
+export const choiceOf = <const Choice extends string>(
+  word: string,
+  choices: ReadonlyArray<Choice>,
+  noun: string,
+): Choice => {
+  const choice = choices.find((candidate) => candidate === word.toLowerCase())
+  if (choice !== undefined) return choice
+  throw new Refused({ message: `There is no ${noun} "${word}". Use one of ${choices.join(", ")}.` })
+}

@@ -17,6 +17,7 @@ const ENTRIES = [
   "cli/src/main.ts",
   "cli/src/hook-main.ts",
   "core/src/scanner/scan-worker.ts",
+  "core/src/history/sync-worker.ts",
   "core/src/store/markdown/yaml.ts",
 ]
 

@@ -1,14 +1,16 @@
 import * as Layer from "effect/Layer"
 import { Config } from "./config/config.ts"
+import { History } from "./history/history.ts"
 import { Dismissals } from "./scanner/dismissals.ts"
 import { Scanner } from "./scanner/scanner.ts"
 import { type StoreServices, storeLayer } from "./store-layer.ts"
 
-export type CoreServices = StoreServices | Config | Scanner | Dismissals
+export type CoreServices = StoreServices | Config | Scanner | Dismissals | History
 
 /** Every service, over the store at `root`. Building it reads nothing. */
 export const coreLayer = (root: string): Layer.Layer<CoreServices> =>
   Scanner.layer.pipe(
+    Layer.provideMerge(History.layer),
     Layer.provideMerge(Dismissals.layer),
     Layer.provideMerge(Config.layer),
     Layer.provideMerge(storeLayer(root)),

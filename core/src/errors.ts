@@ -35,14 +35,27 @@ export type Outcome<A, Services = never> = Effect.Effect<A, LedgeError, Services
 const isLedgeError = (error: unknown): error is LedgeError =>
   [Refused, NotFound, Unreadable, SystemFailure].some((kind) => error instanceof kind)
 
-/** Runs plain code, turning the errors above and system errors into failures. Anything else is a bug. */
+/** The errors above, and those of the system, are failures. Anything else is a bug. */
+const failWith = (error: unknown): Outcome<never> => {
+  if (isLedgeError(error)) return Effect.fail(error)
+  if (errorCode(error) === undefined) return Effect.die(error)
+  return Effect.fail(new SystemFailure({ message: messageOf(error) }))
+}
+
+/** Runs plain code, turning what it throws into a failure. */
 export const attempt = <A>(run: () => A): Outcome<A> =>
   Effect.suspend((): Outcome<A> => {
     try {
       return Effect.succeed(run())
     } catch (error) {
-      if (isLedgeError(error)) return Effect.fail(error)
-      if (errorCode(error) === undefined) return Effect.die(error)
-      return Effect.fail(new SystemFailure({ message: messageOf(error) }))
+      return failWith(error)
     }
+  })
+
+export const attemptAsync = <A>(run: () => Promise<A>): Outcome<A> =>
+  Effect.callback((resume) => {
+    run().then(
+      (value) => resume(Effect.succeed(value)),
+      (error) => resume(failWith(error)),
+    )
   })

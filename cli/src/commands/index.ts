@@ -9,12 +9,14 @@ import { contentCommands } from "./content.ts"
 import { deskCommands } from "./desk.ts"
 import { doctor } from "./doctor.ts"
 import { edit } from "./edit.ts"
+import { historyCommands } from "./history.ts"
 import { lifecycleCommands } from "./lifecycle.ts"
 import { panelCommands } from "./panel.ts"
 import { pendingCommands } from "./pending.ts"
 import { resume } from "./resume.ts"
 import { sessionCommands } from "./session.ts"
 import { init, setup } from "./setup.ts"
+import { syncCommands } from "./sync.ts"
 import { undo } from "./undo.ts"
 import { weekCommands } from "./week.ts"
 
@@ -40,6 +42,7 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "Tasks", commands: [...lifecycleCommands, edit, undo] },
   { title: "In a task", commands: contentCommands },
   { title: "Agents", commands: [resume, ...sessionCommands] },
+  { title: "History", commands: [...historyCommands, ...syncCommands] },
   { title: "Panel", commands: panelCommands },
   {
     title: "Set-up",

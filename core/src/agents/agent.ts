@@ -1,6 +1,7 @@
 import type { Outcome } from "../errors.ts"
 
-export type AgentName = "claude" | "codex" | "gemini"
+export const AGENT_NAMES = ["claude", "codex", "gemini"] as const
+export type AgentName = (typeof AGENT_NAMES)[number]
 
 export interface HookHealth {
   readonly isWired: boolean

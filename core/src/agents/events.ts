@@ -68,8 +68,8 @@ export type EventBody =
   | { readonly kind: "subagent"; readonly text: string; readonly child: string | undefined }
   /** Of several with one key, the largest figures count. */
   | { readonly kind: "usage"; readonly model: string; readonly tokens: Tokens }
-  /** Spending that the transcript itself states, since the previous such event. */
-  | { readonly kind: "cost"; readonly usd: number }
+  /** Spending that the transcript itself states: the running total of `counter`, which a fork carries on. */
+  | { readonly kind: "cost"; readonly counter: string; readonly usd: number }
 
 /** What happened in a session, in the same terms for every agent. */
 export type SessionEvent = Occurrence & EventBody

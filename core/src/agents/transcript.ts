@@ -7,6 +7,8 @@ export interface SessionFacts {
   sessionId?: string | undefined
   /** Where the session started. */
   folder?: string | undefined
+  /** Where it is working now, if that can change. */
+  currentFolder?: string | undefined
   /** The latest. */
   branch?: string | undefined
   title?: string | undefined

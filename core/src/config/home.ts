@@ -18,6 +18,9 @@ const ENTRIES = {
   app: "app.json",
   appLock: ".app.lock",
   appLog: "app.log",
+  history: "history.db",
+  historyLock: ".history.lock",
+  forgotten: "forgotten.json",
   cache: "cache",
 } as const
 

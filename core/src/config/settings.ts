@@ -1,11 +1,20 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { AGENT_NAMES } from "../agents/agent.ts"
 
 const orElse = <S extends Schema.Top>(schema: S, fallback: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
   schema.pipe(Schema.withDecodingDefaultKey(Effect.succeed(fallback)))
 
 const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
 const Words = Schema.Array(Schema.String)
+
+const isPattern = (source: string): boolean => {
+  try {
+    return !new RegExp(source, "u").test("")
+  } catch {
+    return false
+  }
+}
 
 export const defaultTerminal = (platform: NodeJS.Platform): string =>
   platform === "darwin" ? "Terminal.app" : platform === "win32" ? "wt" : "x-terminal-emulator"
@@ -30,6 +39,38 @@ export const Settings = Schema.suspend(() =>
         command: orElse(Schema.NonEmptyString, "claude"),
         resumeFlag: orElse(Schema.NonEmptyString, "--resume"),
       }),
+      {},
+    ),
+    history: orElse(Schema.Struct({ agents: orElse(Schema.Array(Schema.Literals(AGENT_NAMES)), []) }), {}),
+    privacy: orElse(
+      Schema.Struct({
+        redactSecrets: orElse(Schema.Boolean, true),
+        redactEmails: orElse(Schema.Boolean, false),
+        patterns: orElse(
+          Schema.Array(
+            Schema.String.check(
+              Schema.makeFilter(isPattern, { expected: "a regular expression that cannot match nothing" }),
+            ),
+          ),
+          [],
+        ),
+        capturePrompts: orElse(Schema.Boolean, true),
+        exclude: orElse(Schema.Array(Schema.NonEmptyString), []),
+        allowRemotePromptTransfer: orElse(Schema.Boolean, false),
+      }),
+      {},
+    ),
+    projects: orElse(Schema.Record(Schema.String, Schema.Union([Schema.String, Words])), {}),
+    prices: orElse(
+      Schema.Record(
+        Schema.String,
+        Schema.Struct({
+          input: Schema.Finite,
+          output: Schema.Finite,
+          cacheRead: Schema.optionalKey(Schema.Finite),
+          cacheWrite: Schema.optionalKey(Schema.Finite),
+        }),
+      ),
       {},
     ),
     ui: orElse(

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs"
-import { join } from "node:path"
+import { join, relative } from "node:path"
 import * as Schema from "effect/Schema"
+import type { Paths } from "../config/home.ts"
 import { listFolder, readJson, replaceFile, statIfPresent } from "../files.ts"
 
 const MAX_ENTRIES = 200
@@ -66,4 +67,14 @@ export const appendEntry = (folder: string, entry: Omit<JournalEntry, "version" 
   replaceFile(entryFile(folder, n), text)
   if (n % PRUNE_EVERY === 0 || text.length > LARGE_ENTRY_CHARACTERS) prune(folder)
   return n
+}
+
+/** Takes every earlier text of these files out of the journal. */
+export const dropFromJournal = ({ root, journal }: Paths, files: ReadonlyArray<string>): void => {
+  const dropped = new Set(files.map((file) => relative(root, file)))
+  for (const entry of entriesNewestFirst(journal)) {
+    const kept = entry.files.filter(({ path }) => !dropped.has(path))
+    if (kept.length < entry.files.length)
+      replaceFile(entryFile(journal, entry.n), JSON.stringify({ ...entry, files: kept }))
+  }
 }

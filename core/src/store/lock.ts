@@ -3,9 +3,9 @@ import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import { attempt, type Outcome, Refused } from "../errors.ts"
 import { ensureFolder } from "../files.ts"
+import { count } from "../text.ts"
 import { errorCode } from "../thrown.ts"
 
-const PATIENCE_MILLISECONDS = 60_000
 const LONGEST_PAUSE_MILLISECONDS = 60
 
 /**
@@ -25,22 +25,33 @@ export const tryToLock = (file: string): Database | undefined => {
   }
 }
 
-/** Runs `work` while no other Ledge process writes. The work is synchronous, so nothing interrupts it. */
-export const withLock: <A>(file: string, work: () => A) => Outcome<A> = Effect.fnUntraced(function* <A>(
-  file: string,
-  work: () => A,
-) {
-  for (let waited = 0; waited < PATIENCE_MILLISECONDS; ) {
-    const finished = yield* attempt(() => {
-      using lock = tryToLock(file)
-      return lock && { value: work() }
+const awaitLock: (file: string, patienceMinutes: number) => Outcome<Database> = Effect.fnUntraced(
+  function* (file, patienceMinutes) {
+    for (let waited = 0; waited < patienceMinutes * 60_000; ) {
+      const lock = yield* attempt(() => tryToLock(file))
+      if (lock) return lock
+      const pause = 2 + Math.random() * Math.min(waited + 2, LONGEST_PAUSE_MILLISECONDS)
+      yield* Effect.sleep(pause)
+      waited += pause
+    }
+    return yield* new Refused({
+      message: `Another Ledge process has held ${file} for ${count(patienceMinutes, "minute")}. Stop it and retry.`,
     })
-    if (finished) return finished.value
-    const pause = 2 + Math.random() * Math.min(waited + 2, LONGEST_PAUSE_MILLISECONDS)
-    yield* Effect.sleep(pause)
-    waited += pause
-  }
-  return yield* new Refused({
-    message: `Another Ledge process has held ${file} for a minute. Stop it and retry.`,
-  })
-})
+  },
+)
+
+/** Runs `work` while no other process, or other part of this one, holds the lock. */
+export const holdingLock = <A, R>(
+  file: string,
+  patienceMinutes: number,
+  work: Outcome<A, R>,
+): Outcome<A, R> =>
+  Effect.flatMap(awaitLock(file, patienceMinutes), (lock) =>
+    Effect.ensuring(
+      work,
+      Effect.sync(() => lock.close()),
+    ),
+  )
+
+/** The work is synchronous, so nothing interrupts it. */
+export const withLock = <A>(file: string, work: () => A): Outcome<A> => holdingLock(file, 1, attempt(work))

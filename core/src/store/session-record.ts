@@ -47,7 +47,8 @@ export const checkSessionId = (id: string): string => {
   throw new Refused({ message: `"${id}" is not a session id. One holds only letters, digits, ., _ and -.` })
 }
 
-const recordFile = (paths: Paths, id: string): string => join(paths.sessions, `${checkSessionId(id)}.json`)
+export const recordFile = (paths: Paths, id: string): string =>
+  join(paths.sessions, `${checkSessionId(id)}.json`)
 
 /** The record as decoded, over any fields that this version does not know. */
 export const readSession = (paths: Paths, id: string): SessionRecord | undefined => {

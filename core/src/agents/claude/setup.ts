@@ -7,6 +7,7 @@ import { readJson } from "../../files.ts"
 import { installRoot } from "../../install.ts"
 import { runProgram } from "../../process.ts"
 import type { AgentSetup } from "../agent.ts"
+import { claudeHome } from "./home.ts"
 
 const MARKETPLACE = "ledge"
 const PLUGIN = `ledge@${MARKETPLACE}`
@@ -18,8 +19,6 @@ const Plugin = Schema.Struct({
 })
 const Marketplace = Schema.Struct({ name: Schema.String, path: Schema.optional(Schema.String) })
 const HooksOff = Schema.Struct({ disableAllHooks: Schema.Literal(true) })
-
-export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || join(userHome(), ".claude")
 
 /** Run from the home folder, so that no project's settings take part. */
 const plugin = (program: string, ...args: Array<string>): Outcome<string> =>

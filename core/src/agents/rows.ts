@@ -1,0 +1,113 @@
+import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync } from "node:fs"
+
+export const MAX_LINE_BYTES = 64 * 1024 * 1024
+const CHUNK_BYTES = 512 * 1024
+const HEAD_BYTES = 640
+const NEWLINE = 0x0a
+const CLOSING_BRACE = 0x7d
+
+/** How far a file has been read, and what could not be. */
+export interface Cursor {
+  offset: number
+  lines: number
+  badLines: number
+  longLines: number
+}
+
+export interface RowSink {
+  readonly skips?: (head: string) => boolean
+  readonly read: (row: unknown) => void
+}
+
+export const startCursor = (): Cursor => ({ offset: 0, lines: 0, badLines: 0, longLines: 0 })
+
+export const isDocument = (path: string): boolean => path.endsWith(".json")
+const isCompressed = (path: string): boolean => path.endsWith(".zst")
+/** Whether reading can go on from a cursor's offset. */
+export const isResumable = (path: string): boolean => !isDocument(path) && !isCompressed(path)
+
+/** The buffer is reused, so a chunk is good only until the next. */
+function* plainChunks(path: string, offset: number): Generator<Buffer> {
+  const file = openSync(path, "r")
+  const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES)
+  try {
+    for (let position = offset; ; ) {
+      const length = readSync(file, buffer, 0, CHUNK_BYTES, position)
+      if (length === 0) return
+      position += length
+      yield buffer.subarray(0, length)
+    }
+  } finally {
+    closeSync(file)
+  }
+}
+
+const compressedChunks = (path: string): AsyncIterable<Buffer> => {
+  // Loaded here, as few people have such a file and every command would pay for these modules.
+  const { createZstdDecompress } = process.getBuiltinModule("node:zlib")
+  const { pipeline } = process.getBuiltinModule("node:stream")
+  return pipeline(createReadStream(path), createZstdDecompress({ chunkSize: CHUNK_BYTES }), () => {})
+}
+
+const parse = (text: string): unknown => JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text)
+
+const readLine = (bytes: Buffer, start: number, end: number, sink: RowSink, cursor: Cursor): void => {
+  const maySkip = end - start > HEAD_BYTES && bytes[end - 1] === CLOSING_BRACE
+  if (maySkip && sink.skips?.(bytes.toString("latin1", start, start + HEAD_BYTES))) {
+    cursor.lines++
+    return
+  }
+  const text = bytes.toString("utf8", start, end)
+  if (text.length < HEAD_BYTES && text.trim() === "") return
+  cursor.lines++
+  try {
+    sink.read(parse(text))
+  } catch {
+    cursor.badLines++
+  }
+}
+
+const isWholeRow = (bytes: Buffer): boolean => {
+  try {
+    return typeof parse(bytes.toString()) === "object"
+  } catch {
+    return false
+  }
+}
+
+const readDocument = (path: string, sink: RowSink, cursor: Cursor): void => {
+  const { size } = statSync(path)
+  if (size > MAX_LINE_BYTES) cursor.longLines++
+  else readLine(readFileSync(path), 0, size, sink, cursor)
+  cursor.offset = size
+}
+
+/**
+ * Gives the sink each row from the cursor on, and yields whenever the cursor is fit to be saved.
+ * A last line that is still being written is left for next time.
+ */
+export async function* readRows(path: string, sink: RowSink, cursor: Cursor): AsyncGenerator<void> {
+  if (isDocument(path)) return readDocument(path, sink, cursor)
+  let pieces: Array<Buffer> = []
+  let unfinished = 0
+  for await (const chunk of isCompressed(path) ? compressedChunks(path) : plainChunks(path, cursor.offset)) {
+    let start = 0
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      const length = unfinished + end - start
+      if (length > MAX_LINE_BYTES) cursor.longLines++
+      else if (unfinished === 0) readLine(chunk, start, end, sink, cursor)
+      else readLine(Buffer.concat([...pieces.splice(0), chunk.subarray(0, end)]), 0, length, sink, cursor)
+      cursor.offset += length + 1
+      unfinished = 0
+      start = end + 1
+    }
+    unfinished += chunk.length - start
+    if (start > 0 || unfinished > MAX_LINE_BYTES) pieces = []
+    if (unfinished <= MAX_LINE_BYTES) pieces.push(Buffer.from(chunk.subarray(start)))
+    yield
+  }
+  const last = Buffer.concat(pieces)
+  if (last.length === 0 || !isWholeRow(last)) return
+  readLine(last, 0, last.length, sink, cursor)
+  cursor.offset += last.length
+}

@@ -1,0 +1,19 @@
+import { isWithin, type Located } from "./project.ts"
+
+/** One `forget`. It covers the events that meet every condition it has. */
+export interface Forgetting {
+  readonly sessionId?: string | undefined
+  readonly folder?: string | undefined
+  /** Epoch milliseconds. */
+  readonly before?: number | undefined
+}
+
+/** The time before which nothing of this session may be kept: 0 when all may, Infinity when nothing ever may. */
+export const forgottenBefore = (
+  rules: ReadonlyArray<Forgetting>,
+  session: Located & { readonly id: string },
+): number =>
+  rules
+    .filter(({ sessionId }) => sessionId === undefined || sessionId === session.id)
+    .filter(({ folder }) => folder === undefined || isWithin(session, folder))
+    .reduce((latest, { before }) => Math.max(latest, before ?? Infinity), 0)

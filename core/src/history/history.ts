@@ -1,0 +1,160 @@
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { AgentName } from "../agents/agent.ts"
+import { Config } from "../config/config.ts"
+import { Home, type Paths } from "../config/home.ts"
+import { attempt, attemptAsync, NotFound, type Outcome } from "../errors.ts"
+import { statIfPresent } from "../files.ts"
+import { Store } from "../store/store.ts"
+import { resolveId } from "../store/task/find.ts"
+import type { TaskHead } from "../store/task/task.ts"
+import { accessTo } from "./access.ts"
+import { type Found, transcriptsAt, transcriptsOf, transcriptsWith } from "./find-transcripts.ts"
+import { addForgotten, erase, readForgotten, sessionsUnder } from "./forget.ts"
+import { forgetRecords } from "./forget-records.ts"
+import type { Forgetting } from "./forgotten.ts"
+import { type HistoryHealth, healthOf } from "./health.ts"
+import type { Rules } from "./ingest.ts"
+import { parseQuery } from "./query.ts"
+import type { Grouping, Hit, SessionFilter, SessionPage, SessionSummary, Stats } from "./records.ts"
+import { type Scope, scopeOf } from "./scope.ts"
+import { searchSessions } from "./search-sessions.ts"
+import { holdsEvery, searchTasks } from "./search-tasks.ts"
+import { findSession, newestFirst, pageOf, summaryOf } from "./sessions.ts"
+import { statsOf } from "./stats.ts"
+import { changedAmong, type SyncOptions, type SyncResult, syncTranscripts } from "./sync.ts"
+
+/** Wherever a method takes a session's id, a unique start of one or `latest` will do. */
+interface HistoryMethods {
+  /** Reads these agents' transcripts and enables them. With `path`, it reads only there and enables nothing. */
+  sync(
+    agents: ReadonlyArray<AgentName>,
+    options: SyncOptions & { readonly path?: string | undefined },
+  ): Outcome<SyncResult>
+  /** Reads what is new from the enabled agents. */
+  catchUp(onProgress?: SyncOptions["onProgress"]): Outcome<void>
+  /** Reads what is new in one session's transcript, whether or not its agent is enabled. */
+  follow(transcript: Found): Outcome<SyncResult>
+  sessions(filter: SessionFilter, limit?: number): Outcome<Array<SessionSummary>>
+  session(id: string): Outcome<SessionPage>
+  search(query: string, filter: SessionFilter, limit: number): Outcome<Array<Hit>>
+  stats(filter: SessionFilter, groupBy: Grouping): Outcome<Stats>
+  /** For a view that asks its own question of history. */
+  ask<A>(filter: SessionFilter, question: (scope: Scope, tasks: ReadonlyArray<TaskHead>) => A): Outcome<A>
+  /** Returns the ids of the sessions that lost anything, or with `isPreview` that would. */
+  forget(rule: Forgetting, isPreview?: boolean): Outcome<ReadonlyArray<string>>
+  readonly health: Outcome<HistoryHealth>
+}
+
+export class History extends Context.Service<History, HistoryMethods>()("ledge/core/History") {
+  static readonly layer: Layer.Layer<History, never, Home | Config | Store> = Layer.effect(
+    History,
+    Effect.gen(function* () {
+      return make(yield* Home, yield* Config, yield* Store)
+    }),
+  )
+}
+
+const make = (paths: Paths, config: Config["Service"], store: Store["Service"]): HistoryMethods => {
+  const access = accessTo(paths)
+
+  // A broken config.json stops all reading, since the privacy rules in it are then unknown.
+  const ingest = (found: ReadonlyArray<Found>, options: SyncOptions): Outcome<SyncResult> =>
+    Effect.flatMap(config.settings, ({ privacy }) =>
+      access.write((database) => {
+        const rules: Rules = { privacy, forgotten: readForgotten(paths.forgotten) }
+        return syncTranscripts(database, found, rules, options)
+      }),
+    )
+
+  const ask = Effect.fnUntraced(function* <A>(
+    filter: SessionFilter,
+    question: (scope: Scope, tasks: ReadonlyArray<TaskHead>) => A,
+  ) {
+    const [listing, { settings }] = [yield* store.list, yield* config.settingsOrDefaults]
+    return yield* access.read((database) => {
+      const task = filter.task === undefined ? undefined : resolveId(listing, filter.task)
+      return question(scopeOf(database, { ...filter, task }, listing.tasks, settings.projects), listing.tasks)
+    })
+  })
+
+  return {
+    ask,
+    sync: Effect.fnUntraced(function* (agents, { path, ...options }) {
+      if (path !== undefined) {
+        if (statIfPresent(path) === undefined) return yield* new NotFound({ message: `There is no ${path}.` })
+        const found = yield* attemptAsync(() => transcriptsAt(path))
+        return yield* ingest(
+          found.filter(({ agent }) => agents.includes(agent)),
+          options,
+        )
+      }
+      const enabled = (yield* config.settings).history.agents
+      const added = agents.filter((agent) => !enabled.includes(agent))
+      if (added.length > 0) yield* config.set({ "history.agents": [...enabled, ...added] })
+      return yield* ingest(agents.flatMap(transcriptsOf), options)
+    }),
+
+    catchUp: Effect.fnUntraced(function* (onProgress) {
+      const { history, privacy } = yield* config.settings
+      if (history.agents.length === 0) return
+      const changed = yield* access.read((database) =>
+        changedAmong(database, history.agents.flatMap(transcriptsOf), privacy),
+      )
+      if (changed.length > 0) yield* ingest(changed, { onProgress })
+    }),
+
+    follow: (transcript) =>
+      Effect.flatMap(
+        attempt(() => transcriptsWith(transcript)),
+        (found) => ingest(found, {}),
+      ),
+
+    sessions: (filter, limit) =>
+      ask(filter, (scope) =>
+        newestFirst(scope)
+          .slice(0, limit)
+          .map((row) => summaryOf(scope, row)),
+      ),
+
+    session: (id) => ask({}, (scope) => pageOf(scope, findSession(scope, id))),
+
+    search: Effect.fnUntraced(function* (query, filter, limit) {
+      const [terms, now] = [parseQuery(query), yield* Clock.currentTimeMillis]
+      if (terms.length === 0) return []
+      const { sessions, heads } = yield* ask(filter, (scope, tasks) => ({
+        sessions: searchSessions(scope, terms, limit, now),
+        heads: tasks.filter(
+          ({ id, repo = null }) =>
+            !filter.agent &&
+            id === (scope.filter.task ?? id) &&
+            scope.covers({ folder: repo, repository: repo }),
+        ),
+      }))
+      const tasks = yield* store.load(heads, (text, { title }) => holdsEvery(`${title}\n${text}`, terms))
+      return [...searchTasks(tasks, terms, filter, limit), ...sessions]
+        .sort((left, right) => right.score - left.score)
+        .slice(0, limit)
+    }),
+
+    stats: (filter, groupBy) =>
+      Effect.flatMap(config.settingsOrDefaults, ({ settings }) =>
+        ask(filter, (scope) => statsOf(scope, groupBy, settings.prices)),
+      ),
+
+    forget: Effect.fnUntraced(function* (rule, isPreview = false) {
+      const ids = yield* access[isPreview ? "read" : "write"]((database) => {
+        const found = sessionsUnder(database, rule).map(({ id }) => id)
+        if (isPreview) return found
+        addForgotten(paths.forgotten, rule)
+        erase(database, rule)
+        return found
+      })
+      return isPreview ? ids : [...new Set([...ids, ...(yield* forgetRecords(paths, rule, ids))])]
+    }),
+
+    health: access.read(healthOf),
+  }
+}

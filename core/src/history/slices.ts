@@ -1,0 +1,79 @@
+import type { Database } from "bun:sqlite"
+import type { Phase } from "./activity.ts"
+
+/** A longer silence is not counted as work. Stored slices depend on this. */
+export const IDLE_MILLISECONDS = 5 * 60_000
+/** Every time zone's midnight falls on a quarter hour, so no slice lies in two local days. */
+export const QUARTER_MILLISECONDS = 15 * 60_000
+
+type Figures = [input: number, output: number, cacheRead: number, cacheWrite: number]
+
+/** An unbroken stretch of one session's work, in one phase and under one label, with the tokens it used. */
+export type Slice = [session: number, start: number, end: number, phase: Phase, label: string, ...Figures]
+
+/** An event, as far as time and tokens go. Without a label, it keeps the one before. */
+export type Moment = readonly [at: number, phase: Phase, label: string | null, ...Figures]
+
+export const quarterOf = (at: number): number => at - (at % QUARTER_MILLISECONDS)
+
+/** The time before each event counts toward that event. The moments must be in order. */
+export const sliceUp = (session: number, moments: Iterable<Moment>, firstLabel: string): Array<Slice> => {
+  const slices: Array<Slice> = []
+  let label = firstLabel
+  const extend = (start: number, end: number, phase: Phase): Slice => {
+    const last = slices.at(-1)
+    const continues =
+      last?.[2] === start && last[3] === phase && last[4] === label && quarterOf(last[1]) === quarterOf(start)
+    const slice: Slice = continues ? last : [session, start, end, phase, label, 0, 0, 0, 0]
+    if (continues) slice[2] = end
+    else slices.push(slice)
+    return slice
+  }
+  let previous = -Infinity
+  for (const moment of moments) {
+    const [at, phase] = moment
+    label = moment[2] ?? label
+    const start = at - previous > IDLE_MILLISECONDS ? at : previous
+    if (start < quarterOf(at)) extend(start, quarterOf(at), phase)
+    const slice = extend(Math.max(start, quarterOf(at)), at, phase)
+    slice[5] += moment[3]
+    slice[6] += moment[4]
+    slice[7] += moment[5]
+    slice[8] += moment[6]
+    previous = at
+  }
+  return slices
+}
+
+const MODEL_OF_USAGE = "SELECT name FROM events WHERE session = ? AND at < ? AND kind = 'usage' ORDER BY"
+
+/** Brings a session's stored slices, which are labelled by model, and its span up to date with its events. */
+export const reslice = (database: Database, session: number, changedFrom: number): void => {
+  const modelBy = (order: string, before: number): string | undefined =>
+    database
+      .query<{ name: string }, [number, number]>(`${MODEL_OF_USAGE} ${order} LIMIT 1`)
+      .get(session, before)?.name
+  const quarter = quarterOf(changedFrom - IDLE_MILLISECONDS)
+  const carried = modelBy("at DESC, n DESC", quarter - IDLE_MILLISECONDS)
+  const from = carried === undefined ? 0 : quarter
+  const moments = database
+    .query(
+      `SELECT at, phase, iif(kind = 'usage', name, NULL), input, output, cacheRead, cacheWrite
+       FROM events WHERE session = ? AND at >= ? AND kind <> 'cost' ORDER BY at, n`,
+    )
+    .values(session, from - IDLE_MILLISECONDS) as unknown as Array<Moment>
+  database.query("DELETE FROM slices WHERE session = ? AND start >= ?").run(session, from)
+  const insert = database.query("INSERT INTO slices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
+  for (const slice of sliceUp(session, moments, carried ?? modelBy("at, n", Infinity) ?? "")) {
+    if (slice[1] >= from) insert.run(...slice)
+  }
+  // Without events of its own, such as one that only had a sub-agent warm up, a session has no start.
+  database
+    .query(
+      `UPDATE sessions SET
+         started = (SELECT at FROM events WHERE session = ?1 AND subagent IS NULL AND kind <> 'cost' ORDER BY at LIMIT 1),
+         ended = (SELECT max(at) FROM events WHERE session = ?1)
+       WHERE n = ?1`,
+    )
+    .run(session)
+}
