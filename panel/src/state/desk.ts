@@ -1,45 +1,49 @@
 import type { AnswerOf, Push, RequestName, RequestOf } from "@ledge/core/contract.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
 import type { DeskView, TaskRow } from "@ledge/core/views/desk.ts"
-import { batch, createEffect, createSignal, onCleanup } from "solid-js"
-import { createStore, reconcile, unwrap } from "solid-js/store"
+import { batch, createEffect, createSignal, mergeProps, onCleanup } from "solid-js"
+import { createStore, reconcile } from "solid-js/store"
 import { type Connection, call, subscribe } from "./api.ts"
 
-const NOTHING_YET: DeskView = {
+const NOTHING_YET: Omit<DeskView, "tasks"> = {
   today: "",
   week: "",
   userHome: "",
   theme: "system",
-  tasks: [],
   todayItems: [],
   problems: [],
   pending: [],
   isScanning: true,
 }
 
-const [deskStore, setDesk] = createStore<DeskView>(NOTHING_YET)
+const [deskStore, setDesk] = createStore(NOTHING_YET)
+/** Plain rows, replaced when they change. Tracking each field of thousands costs far more than it saves. */
+const [tasks, setTasks] = createSignal<ReadonlyArray<TaskRow>>([])
 const [connectionSignal, setConnection] = createSignal<Connection>("connecting")
 /** Counts the server's pushes. Any of them may mean that something fetched is out of date. */
 const [revision, setRevision] = createSignal(0)
 const [minute, setMinute] = createSignal(Date.now())
 
-export const desk: DeskView = deskStore
+export const desk: DeskView = mergeProps(deskStore, {
+  get tasks() {
+    return tasks()
+  },
+})
 export const connection: () => Connection = connectionSignal
 export const isLoaded = (): boolean => desk.today !== ""
 
 /** The time, for ages. It is read again with each push and each minute. */
 export const now = (): number => Math.max(minute(), revision() && Date.now())
 
-const receive = ({ changed, ids, ...rest }: Push): void => {
-  const known = unwrap(desk).tasks
-  const byId = new Map([...known, ...changed].map((task) => [task.id, task]))
-  // Rows that did not change are the store's own objects, which reconciling passes over at once.
-  const tasks = (ids ?? known.map(({ id }) => id)).flatMap((id) => byId.get(id) ?? [])
+const receive = ({ changed, ids, ...rest }: Push): void =>
   batch(() => {
-    setDesk(reconcile({ ...rest, tasks }))
+    if (ids || changed.length > 0) {
+      const byId = new Map([...tasks(), ...changed].map((task) => [task.id, task]))
+      setTasks((ids ?? tasks().map(({ id }) => id)).flatMap((id) => byId.get(id) ?? []))
+    }
+    setDesk(reconcile(rest))
     setRevision((count) => count + 1)
   })
-}
 
 export const connect = (): void => {
   setInterval(() => setMinute(Date.now()), 60_000)

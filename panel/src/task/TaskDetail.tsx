@@ -153,7 +153,7 @@ const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefine
 
 export const TaskDetail = (props: { readonly id: string }): JSX.Element => {
   const page = createLive("task", () => ({ id: props.id }))
-  const row = (): TaskRow | undefined => taskById(props.id)
+  const row = createMemo(() => taskById(props.id))
   return (
     <DetailPane
       label={row()?.title ?? "Task"}

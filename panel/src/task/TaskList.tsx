@@ -1,6 +1,6 @@
 import type { TaskRow } from "@ledge/core/views/desk.ts"
 import { describeAge, describeDay } from "@ledge/core/views/time.ts"
-import { createSelector, createSignal, For, type JSX, Show } from "solid-js"
+import { createMemo, createSignal, For, type JSX, Show } from "solid-js"
 import { desk, lastName, now } from "../state/desk.ts"
 import { hrefOf, route } from "../state/route.ts"
 import { createDragging } from "../ui/drag.ts"
@@ -36,6 +36,38 @@ export const PlannedDay = (props: { readonly day: string }): JSX.Element => (
   </span>
 )
 
+const Row = (props: { readonly task: TaskRow }): JSX.Element => (
+  <a
+    class="row"
+    data-row={props.task.id}
+    data-task={props.task.id}
+    draggable={false}
+    href={hrefOf(route().view, props.task.id)}
+    aria-current={route().item === props.task.id || undefined}
+    onContextMenu={(event) => {
+      event.preventDefault()
+      askForAction(props.task)
+    }}
+  >
+    <ProgressRing task={props.task} />
+    <span class="row-title">{props.task.title}</span>
+    <span class="row-aside">
+      <Show when={props.task.status !== "done" && props.task.planned}>
+        {(day) => <PlannedDay day={day()} />}
+      </Show>
+      <Show when={props.task.status === "current"} fallback={describeAge(props.task.updated, now())}>
+        {props.task.progress.total > 0 && `${props.task.progress.ticked}/${props.task.progress.total}`}
+      </Show>
+    </span>
+    <Show when={props.task.repo || detailOf(props.task)}>
+      <span class="row-detail">
+        <Show when={props.task.repo}>{(repo) => <span class="tag">{lastName(repo())}</span>}</Show>{" "}
+        {detailOf(props.task)}
+      </span>
+    </Show>
+  </a>
+)
+
 interface Props {
   readonly tasks: ReadonlyArray<TaskRow>
   /** The whole list that these rows are in, when they can be put in another order. */
@@ -43,61 +75,34 @@ interface Props {
 }
 
 export const TaskList = (props: Props): JSX.Element => {
-  const isOpen = createSelector(() => route().item)
-  const [shown, setShown] = createSignal(ROWS_PER_PAGE)
-  const dragging = createDragging<TaskRow>()
-  const placeOf = (task: TaskRow): number => (props.ordering?.indexOf(task) ?? 0) + 1
+  const [limit, setLimit] = createSignal(ROWS_PER_PAGE)
+  const shown = createMemo(() => new Map(props.tasks.slice(0, limit()).map((task) => [task.id, task])))
+  const dragging = createDragging<string>()
+  const placeOf = (id: string): number => (props.ordering?.findIndex((task) => task.id === id) ?? 0) + 1
 
-  const dragProps = (task: TaskRow): JSX.LiHTMLAttributes<HTMLLIElement> => ({
-    ...dragging.source(() => task),
+  const dragProps = (id: string): JSX.LiHTMLAttributes<HTMLLIElement> => ({
+    ...dragging.source(() => id),
     ...dragging.target(
-      (dragged) => (dragged === task ? undefined : placeOf(dragged) < placeOf(task) ? "after" : "before"),
-      (dragged) => moveTo(dragged, placeOf(task)),
+      (dragged) => (dragged === id ? undefined : placeOf(dragged) < placeOf(id) ? "after" : "before"),
+      (dragged) => moveTo(dragged, placeOf(id)),
     ),
   })
 
   return (
     <ul class="rows">
-      <For each={props.tasks.slice(0, shown())}>
-        {(task) => (
-          <li {...(props.ordering ? dragProps(task) : {})}>
-            <a
-              class="row"
-              data-row={task.id}
-              data-task={task.id}
-              draggable={false}
-              href={hrefOf(route().view, task.id)}
-              aria-current={isOpen(task.id) || undefined}
-              onContextMenu={(event) => {
-                event.preventDefault()
-                askForAction(task)
-              }}
-            >
-              <ProgressRing task={task} />
-              <span class="row-title">{task.title}</span>
-              <span class="row-aside">
-                <Show when={task.status !== "done" && task.planned}>
-                  {(day) => <PlannedDay day={day()} />}
-                </Show>
-                <Show when={task.status === "current"} fallback={describeAge(task.updated, now())}>
-                  {task.progress.total > 0 && `${task.progress.ticked}/${task.progress.total}`}
-                </Show>
-              </span>
-              <Show when={task.repo || detailOf(task)}>
-                <span class="row-detail">
-                  <Show when={task.repo}>{(repo) => <span class="tag">{lastName(repo())}</span>}</Show>{" "}
-                  {detailOf(task)}
-                </span>
-              </Show>
-            </a>
+      {/* By id, so that a row stays the same element, with its focus, while its task changes. */}
+      <For each={[...shown().keys()]}>
+        {(id) => (
+          <li {...("ordering" in props ? dragProps(id) : {})}>
+            <Show when={shown().get(id)}>{(task) => <Row task={task()} />}</Show>
           </li>
         )}
       </For>
-      <Show when={props.tasks.length > shown()}>
+      <Show when={props.tasks.length > limit()}>
         <li>
-          <button type="button" class="row more" data-row onClick={() => setShown(2 * shown())}>
+          <button type="button" class="row more" data-row onClick={() => setLimit(2 * limit())}>
             <Icon name="more" />
-            {(props.tasks.length - shown()).toLocaleString()} more
+            {(props.tasks.length - limit()).toLocaleString()} more
           </button>
         </li>
       </Show>

@@ -87,16 +87,17 @@ const finish = async (task: TaskRow): Promise<void> => {
   if (left?.length) showToast({ message: `Finished. ${left.join(" ")}`, canUndo: true, isWarning: true })
 }
 
-export const moveTo = (task: TaskRow, order: number): Promise<unknown> =>
-  act("reorder", { id: task.id, order }, `Moved to place ${order}`)
+export const moveTo = (id: string, order: number): Promise<unknown> =>
+  act("reorder", { id, order }, `Moved to place ${order}`)
 
 /** Past the next row on screen, which skips the tasks that Current shows under Today instead. */
 const moveBy = (task: TaskRow, step: number): unknown => {
   const list = withStatus(desk.tasks, task.status)
   const { current } = todayView(list, undefined, desk.today)
-  const shown = current.includes(task) ? current : list
-  const neighbour = shown[shown.indexOf(task) + step]
-  return neighbour && moveTo(task, list.indexOf(neighbour) + 1)
+  const isThis = ({ id }: TaskRow): boolean => id === task.id
+  const shown = current.some(isThis) ? current : list
+  const neighbour = shown[shown.findIndex(isThis) + step]
+  return neighbour && moveTo(task.id, list.indexOf(neighbour) + 1)
 }
 
 const askForSurvivor = (task: TaskRow): void =>
