@@ -26,10 +26,8 @@ for (const [width, viewport] of Object.entries({ narrow: NARROW, wide: WIDE })) 
       await page.goto(`${panel.url}&route=${encodeURIComponent(route)}`)
       await untilDrawn(page, route)
       if (view === "palette") await page.keyboard.press("Control+k")
-      await page.screenshot({
-        path: join(folder ?? join(ROOT, "docs", "images"), `${name}.png`),
-        animations: "disabled",
-      })
+      const picture = new Bun.Image(await page.screenshot({ animations: "disabled" })).png({ palette: true })
+      await Bun.write(join(folder ?? join(ROOT, "docs", "images"), `${name}.png`), await picture.bytes())
       await page.close()
     }
   }
