@@ -107,7 +107,11 @@ test.each([
   ['"password": "§', "cut off her"],
   ["DB_PASSWORD=§", "a&b;c,d"],
   ["password: §", "123456"],
-  ["password: §", "Swordfish"],
+  ["password: §", "MySecretPass"],
+  ["PASSWORD=§", "ab'cd9"],
+  ["secret_key = b'§'", "abc123"],
+  [`\${API_KEY:-§}`, "abc123def456"],
+  ["AWS_SECRET_ACCESS_KEY=§", `/${body(12)}/${body(26)}`],
   ["PASSWORD=§", "pässwörd密"],
   ["curl -u 'ann:§' example.com", "two words"],
 ])("the whole value goes from %j", (place, secret) => {
@@ -123,6 +127,7 @@ test.each([
   "password: string; token?: string; apiKey: Option<String>; secret: &str",
   "function login(password: string, token: AccessToken) {}",
   "const token = await getToken(user)",
+  "const token = randomBytes(18); derive(secret: Uint8Array, password: HashedPassword)",
   "const password = req.body.password",
   'api_key = os.environ["API_KEY"]',
   "API_KEY = process.env.API_KEY",
@@ -250,7 +255,8 @@ test.each([
   "密码“",
   "<token>",
   "a@",
+  "://",
 ])("a secret is found after a flood of %j", (unit) => {
-  const text = `${unit.repeat(200_000 / unit.length)}\n\nDB_PASSWORD=hunter2`
+  const text = `${unit.repeat(200_000 / unit.length)}@a\n\nDB_PASSWORD=hunter2`
   expect(makeRedactor({ ...DEFAULTS, redactEmails: true })(text)).toEndWith("\nDB_PASSWORD=[redacted]")
 })

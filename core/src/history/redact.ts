@@ -1,4 +1,5 @@
 import { findCredentials } from "./secrets/credentials.ts"
+import { findEmails } from "./secrets/emails.ts"
 import { findLabelledSecrets } from "./secrets/labelled.ts"
 import { findPrivateKeys } from "./secrets/private-keys.ts"
 import { findProviderTokens } from "./secrets/providers.ts"
@@ -13,16 +14,10 @@ export interface RedactOptions {
 
 const REDACTED = "[redacted]"
 
-const SECRET_FINDERS = [findProviderTokens, findPrivateKeys, findCredentials, findLabelledSecrets]
+/** A marker is a word boundary, so it can lay bare a secret that was glued to another. */
+const MOST_PASSES = 8
 
-const NOT_AN_EMAIL = /^git@|@\dx\.[a-z]+$/
-const findAddresses = finderOf(
-  /[\w.%+À-ɏ-]{1,64}@(?:[a-z\dÀ-ɏ-]{1,63}\.){1,8}[a-z]{2,24}/gi,
-  (address) => !NOT_AN_EMAIL.test(address),
-)
-const findEmails: Finder = (text, spans) => {
-  if (text.includes("@")) findAddresses(text, spans)
-}
+const SECRET_FINDERS = [findProviderTokens, findPrivateKeys, findCredentials, findLabelledSecrets]
 
 const findMarkers = finderOf(new RegExp(RegExp.escape(REDACTED), "g"))
 
@@ -59,9 +54,12 @@ export const makeRedactor = (options: RedactOptions): ((text: string) => string)
     return spans.length === 0 ? text : blankOut(text, spans)
   }
   return (original) => {
-    // A marker is a word boundary, so it can lay bare a secret that was glued to another.
     let text = original
-    for (let next = redactOnce(text); next !== text; next = redactOnce(text)) text = next
+    for (let pass = 0; pass < MOST_PASSES; pass++) {
+      const next = redactOnce(text)
+      if (next === text) break
+      text = next
+    }
     return text
   }
 }

@@ -17,7 +17,8 @@ const ARGUMENT = /["']?(?<secret>(?<=")[^"\n]+|(?<=')[^'\n]+|[^\s"'`]+)/.source
 const PLACES: ReadonlyArray<readonly [cue: string, pattern: string]> = [
   [
     "://",
-    /:\/\/[^\s/:"'<>]{0,128}:(?!\d+[/?,])(?<secret>[^\s"'<>]{1,256}?)(?=@[^\s@/]{1,253}(?![^\s/]))/.source,
+    /:\/\/[^\s/:"'<>]{0,128}:(?!\d+[/?,])(?<secret>(?:(?!:\/\/)[^\s"'<>]){1,256}?)(?=@[^\s@/]{1,253}(?![^\s/]))/
+      .source,
   ],
   ["://", /:\/\/(?<secret>[A-Za-z\d]{20,256})(?=@)/.source],
   ["://", `(?:${anyOf(WEBHOOKS)})(?<secret>[\\w/@-]{16,})`],

@@ -1,19 +1,21 @@
+import { keywordSearch, nameStart } from "./scan.ts"
 import { anyOf, type Finder, matchAt, type Span, searchFrom } from "./spans.ts"
 import { isStandIn, looksGenerated } from "./values.ts"
 
-const KEYWORD = /pass|pwd|secret|token|key|auth|cookie|cred|bearer|sig/
-const CHINESE_KEYWORD = /密[码碼钥鑰]|[秘私]钥|口令|令牌/
-/** Most keywords stand in a sentence, and this turns them away without leaving the search. */
-const VALUE_AHEAD =
-  /(?=[\\"'`\]*]{0,3}[ \t]{0,24}[:=：＝>是为為]|["'],| is| was|[ \t]{1,8}(?:["']|\S{0,15}\d|\S{16}))/
-const NAME_END = new RegExp(
-  `(?:${KEYWORD.source})[\\w-]{0,32}\\b${VALUE_AHEAD.source}|--[\\w-]{1,32}(?:word|phrase|secret|token|key)(?= )|--(?:secret|token)(?= )|${CHINESE_KEYWORD.source}`,
-  "gi",
+const KEYWORDS = "pass pwd secret token key auth cookie cred bearer sig".split(" ")
+const CHINESE_KEYWORDS = "密码 密碼 密钥 密鑰 秘钥 私钥 口令 令牌".split(" ")
+const nextKeyword = keywordSearch([...KEYWORDS, ...CHINESE_KEYWORDS])
+const REST_OF_NAME = new RegExp(
+  `(?:${KEYWORDS.join("|")})[\\w-]{0,32}\\b|${CHINESE_KEYWORDS.join("|")}`,
+  "iy",
 )
-const NAME_CHARACTERS = new Set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")
+/** Most keywords stand in a sentence, and this turns them away early. */
+const VALUE_AHEAD =
+  /[\\"'`\]*]{0,3}[ \t]{0,24}[:=：＝>是为為]|["'],| (?:is|was)\b|[ \t]{1,8}(?:["']|\S{0,15}\d|\S{16})/y
+const LONGEST_PREFIX = 48
 const SEPARATOR = new RegExp(
   anyOf([
-    /[\\"'`\]*]{0,3}[ \t]{0,24}(?::[ ]?(?:string|str|String|&str) = |:=|=>|={1,3}|[:：＝])(?:\*\* )?[ \t]{0,24}/,
+    /[\\"'`\]*]{0,3}[ \t]{0,24}(?::[ ]?(?:string|str|String|&str) = |:[=-]|=>|={1,3}|[:：＝])(?:\*\* )?[ \t]{0,24}/,
     / (?:is|was):? | ?[是为為][:：]? ?|>|["'], ?(?=["'])|[ \t]{1,8}/,
   ]),
   "y",
@@ -30,23 +32,25 @@ const ABOUT_A_SECRET = /_(?:ids?|sha|hash|commit|name|file|path|dir|url|uri|type
 const HEADER = /(?:^|_)(?:authorization|cookie)$/
 const QUERY_SECRET = /(?:^|_)(?:key|sig|signature|auth|pass|credential)$/
 
+const STRING_PREFIX = /[bfru](?=["'])/y
 const OPENING_QUOTE = /\\{0,3}["'`]|[“‘「]/y
 const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’", "「": "」" }
-const BARE_END = /[\s"'`\u3000-\u303f\uff00-\uffef]|\\[nr"]|<\/|[;&,](?:[\w-]{1,32}[=:]|&)/g
+const BARE_END = /[\s"`\u3000-\u303f\uff00-\uffef]|'(?!\w)|\\[nr"]|<\/|[;&,](?:[\w-]{1,32}[=:]|&)/g
 /** Chinese prose runs on after a value without a space. */
 const PROSE_END = new RegExp(`${BARE_END.source}|[\\u4e00-\\u9fff]`, "g")
 const QUERY_END = /[\s"'`&#<>)\\\u3000-\uffef]/g
 const HEADER_END = /[\n\r'`]|\\[nr]|\\?"(?![\w/+])/g
 const SCHEME = /(?:Bearer|Basic|Token|Digest|Negotiate|Bot|ApiKey|OAuth|AWS4-HMAC-SHA256) /iy
+const CODE_AHEAD = /[,;)]| ?[}|=]/y
 const MORE_WORDS = /(?: [A-Za-z\d]{1,24}){1,8}(?=\r?\n|$)/y
 
 /** Beyond this a bare value is taken without a second look, which keeps rescanning bounded. */
 const LONGEST_JUDGED = 200
 
 const HARMLESS =
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|required|optional|empty|string|str|number|int|bool|boolean|bytes|any|unknown|text|varchar|await|new|function|async|typeof|value|input|the|an?|is|it|if|in|to|and|or|not|must|should|use|see|same|please|invalid|missing|[\W_]*)$/i
-const PATH = /^(?:~|\.{1,2}|[A-Z]:)[/\\]|^\/[a-z][\w.-]*(?:\/|$)|^\/Users\/|^[a-z]+:\/\//
-const EXPRESSION = /^[&*!([{]{0,2}[A-Za-z_][\w.?:]*(?:[([<](?:[A-Za-z_)\]]|$)|!?$)|^[([{]/
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|required|optional|empty|string|str|number|int|bool|boolean|bytes|binary|buffer|\w{1,10}array|redacted|secretstr|any|unknown|text|varchar|await|new|function|async|typeof|value|input|the|an?|is|it|if|in|to|and|or|not|must|should|use|see|same|please|invalid|missing|[\W_]*)$/i
+const PATH = /^(?:~|\.{1,2}|[A-Z]:)[/\\]|^\/[a-z][a-z\d._-]*(?:\/|$)|^\/Users\/|^[a-z]+:\/\//
+const EXPRESSION = /^[&*!([{]{0,2}[A-Za-z_][\w.?:]*(?:[([<](?:[A-Za-z_)\]]|\d\d?\b|$)|!?$)|^[([{]/
 
 interface Label {
   /** As written. */
@@ -54,12 +58,6 @@ interface Label {
   words: string
   before: string
   separator: string
-}
-
-const nameStart = (text: string, keywordStart: number): number => {
-  let start = keywordStart
-  while (start > Math.max(0, keywordStart - 48) && NAME_CHARACTERS.has(text.charAt(start - 1))) start--
-  return start
 }
 
 const readLabel = (text: string, start: number, end: number, separator: string): Label => {
@@ -94,7 +92,7 @@ const isSecret = ({ name, words, before, separator }: Label, value: string, isQu
   if (/^["'],$/.test(separator)) return isRandom(value)
   if (/^(?:is|was|[是为為])/.test(separator))
     return isQuoted ? isPassword || isUnusual : isUnusual && !isCode(value)
-  if (!isPassword && /^[\d.,_]{1,9}[kKmM]?$/.test(value)) return false
+  if (!isPassword && /^[\d.,_]{1,7}[kKmM]?$/.test(value)) return false
   if (isQuoted) return !words.endsWith("token") || isUnusual || value.length >= 16
   if (isFlag) return !value.startsWith("-") && !/^[A-Z_]+$|^(?:flag|option|argument)$/.test(value)
   if (separator === "=" && (name === name.toUpperCase() || /[?&;]$/.test(before))) {
@@ -130,14 +128,18 @@ const bareEnd = (text: string, start: number, { before, separator }: Label): num
 }
 
 const labelledValue = (text: string, label: Label, at: number): Span | undefined => {
-  const quote = matchAt(text, OPENING_QUOTE, at)
-  const start = at + quote.length
+  const opening = at + matchAt(text, STRING_PREFIX, at).length
+  const quote = matchAt(text, OPENING_QUOTE, opening)
+  const start = opening + quote.length
   const end = quote ? quotedEnd(text, start, quote) : bareEnd(text, start, label)
   if (!quote && end - start > LONGEST_JUDGED) return [start, end]
   const value = text.slice(start, end)
   // In `grep "password: " file`, the quote closes a string instead of opening one.
   if (quote && /^[\s),;]/.test(value)) return undefined
-  if (!isSecret(label, value, quote !== "")) return undefined
+  // A lone name is code when punctuation follows it, and otherwise as likely a password.
+  const isLoneName = label.separator === ":" && /^\w+$/.test(value) && matchAt(text, CODE_AHEAD, end) === ""
+  const isLonePassword = isLoneName && PASSWORD.test(label.words) && !HARMLESS.test(value)
+  if (!(isLonePassword && !isStandIn(value)) && !isSecret(label, value, quote !== "")) return undefined
   const isYamlPhrase = !quote && label.separator === ":" && /(?:^|\n) *$/.test(label.before)
   return [start, end + (isYamlPhrase ? matchAt(text, MORE_WORDS, end).length : 0)]
 }
@@ -157,17 +159,23 @@ const headerValue = (text: string, label: Label, at: number): Span | undefined =
   return isRandom(value) || (scheme !== "" && /\d|=|^.{12}|.[A-Z]/.test(value)) ? [start, end] : undefined
 }
 
+const valueAfter = (text: string, start: number, end: number): Span | undefined => {
+  const isFlag = text.startsWith("--", start)
+  const isChinese = text.charCodeAt(end - 1) > 127
+  if (!isFlag && !isChinese && matchAt(text, VALUE_AHEAD, end) === "") return undefined
+  const separator = matchAt(text, SEPARATOR, end)
+  if (separator === "" && !isChinese) return undefined
+  const label = readLabel(text, start, end, separator)
+  if (HEADER.test(label.words)) return headerValue(text, label, end + separator.length)
+  return namesASecret(label) ? labelledValue(text, label, end + separator.length) : undefined
+}
+
 /** Secrets that are known by the name before them: in assignments, flags, headers, queries and prose. */
 export const findLabelledSecrets: Finder = (text, spans) => {
-  NAME_END.lastIndex = 0
-  for (let found = NAME_END.exec(text); found !== null; found = NAME_END.exec(text)) {
-    const nameEnd = NAME_END.lastIndex
-    const separator = matchAt(text, SEPARATOR, nameEnd)
-    const label = readLabel(text, nameStart(text, found.index), nameEnd, separator)
-    const read = HEADER.test(label.words) ? headerValue : namesASecret(label) ? labelledValue : undefined
-    const span = read?.(text, label, nameEnd + separator.length)
-    if (span === undefined) continue
-    spans.push(span)
-    NAME_END.lastIndex = span[1]
+  for (let keyword = nextKeyword(text, 0); keyword !== -1; ) {
+    const end = keyword + matchAt(text, REST_OF_NAME, keyword).length
+    const span = end > keyword && valueAfter(text, nameStart(text, keyword, keyword - LONGEST_PREFIX), end)
+    if (span) spans.push(span)
+    keyword = nextKeyword(text, span ? span[1] : Math.max(end, keyword + 1))
   }
 }

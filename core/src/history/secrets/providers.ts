@@ -1,3 +1,4 @@
+import { nextLongName } from "./scan.ts"
 import { anyOf, type Finder, finderOf, type Span, searchFrom } from "./spans.ts"
 import { looksGenerated } from "./values.ts"
 
@@ -36,13 +37,13 @@ const findTokens = finderOf(
   looksGenerated,
 )
 
-/** Every token holds such a run. The table is slow, so it sees only the words that do. */
-const LONG_RUN = /\b[\w-]{16}/g
+/** Every token holds a run of this many name characters. The table is slow, so it sees only the words that do. */
+const LONG_RUN = 16
 const SPACE = /\s/g
 
 export const findProviderTokens: Finder = (text, spans) => {
   let end = 0
-  for (let run = searchFrom(text, LONG_RUN, 0); run < text.length; run = searchFrom(text, LONG_RUN, end)) {
+  for (let run = nextLongName(text, 0, LONG_RUN); run !== -1; run = nextLongName(text, end, LONG_RUN)) {
     let start = run
     while (start > end && text.charCodeAt(start - 1) > 32) start--
     end = searchFrom(text, SPACE, run)

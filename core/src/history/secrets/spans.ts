@@ -28,7 +28,7 @@ export const searchFrom = (text: string, pattern: RegExp, start: number): number
 /** What a sticky pattern matches at a position, or nothing. */
 export const matchAt = (text: string, pattern: RegExp, start: number): string => {
   pattern.lastIndex = start
-  return pattern.exec(text)?.[0] ?? ""
+  return pattern.test(text) ? text.slice(start, pattern.lastIndex) : ""
 }
 
 export const anyOf = (patterns: ReadonlyArray<RegExp>): string =>
