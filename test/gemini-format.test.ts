@@ -107,6 +107,7 @@ test("only what was typed is a prompt, and only what ran is a command", () => {
   const { events } = readRows(
     message("user", [{ text: "<hook_context>The brief</hook_context>" }]),
     message("user", "System: Please continue."),
+    message("user", "System: Potential loop detected.", { displayContent: "An earlier prompt" }),
     message("info", "Update available"),
     message("user", "Read @a.js\n--- Content from referenced files ---\nlet a"),
     calling("run_shell_command", { command: "rm -r old" }, "", "cancelled"),

@@ -26,6 +26,10 @@ const onDemand = (spec: string, file: string) => {
 export const claudeCode = () =>
   onDemand("@anthropic-ai/claude-code@2.1.358", `@anthropic-ai/claude-code-${PLATFORM}/claude`)
 
+export const codexCli = () => onDemand("@openai/codex@0.177.4", "@openai/codex/bin/codex.js")
+
+export const geminiCli = () => onDemand("@google/gemini-cli@0.72.0", "@google/gemini-cli/bundle/gemini.js")
+
 export const backlogMd = () => onDemand("backlog.md@1.52.0", "backlog.md/cli.js")
 
 /** The native program, without the launcher that would otherwise make it executable. */

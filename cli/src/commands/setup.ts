@@ -36,15 +36,20 @@ export const setup: Command = command({
 
     const agents = installedAgents(yield* (yield* Config).settings)
     const path = checkPath()
+    const notices = path.state === "ok" ? [] : [`${path.detail}. ${path.fix}`]
+    const ready: Array<string> = []
+    for (const { label, program, health, advice } of agents) {
+      const { detail, manualFix } = yield* health(program)
+      if (manualFix) notices.push(`${label}: ${detail}. ${manualFix}`)
+      else ready.push(label)
+      if (advice && changes.some((change) => change.startsWith(label))) notices.push(`${label}: ${advice()}`)
+    }
+    const briefed = ready.length > 0 ? `${ready.join(", ")}: new sessions are briefed. ` : ""
     const outcome =
       agents.length === 0
-        ? "No agent is on PATH. Install Claude Code, then run `ledge setup` again."
-        : `${agents.map(({ label }) => label).join(", ")}: new sessions are briefed. In a repository, try \`ledge add "title"\`.`
-    return {
-      json: { changes, agents: agents.map(({ name }) => name) },
-      text: () => outcome,
-      notices: path.state === "ok" ? [] : [`${path.detail}. ${path.fix}`],
-    }
+        ? "No agent is on PATH. Install Claude Code, Codex or Gemini CLI, then run `ledge setup` again."
+        : `${briefed}In a repository, try \`ledge add "title"\`.`
+    return { json: { changes, agents: agents.map(({ name }) => name) }, text: () => outcome, notices }
   }),
 })
 

@@ -13,6 +13,7 @@ const Payload = Schema.fromJsonString(
     session_id: OptionalText,
     cwd: OptionalText,
     transcript_path: OptionalText,
+    source: OptionalText,
   }),
 )
 
@@ -39,14 +40,19 @@ export const decodeHookEvent = (input: string): Outcome<HookEvent> =>
     Effect.mapError(
       () => new Refused({ message: `the payload (${input.length} characters) is not a hook's JSON` }),
     ),
-    Effect.map(({ hook_event_name: name, session_id, cwd, transcript_path }) => ({
-      kind: KINDS.get(name),
-      name,
-      agent: transcript_path ? agentOfTranscript(transcript_path) : undefined,
-      sessionId: session_id ?? undefined,
-      folder: cwd || process.cwd(),
-      transcriptPath: transcript_path || undefined,
-    })),
+    Effect.map(({ hook_event_name: name, session_id, cwd, transcript_path, source }) => {
+      const agent = transcript_path ? agentOfTranscript(transcript_path) : undefined
+      // On resuming, Gemini names a file that it is about to delete.
+      const isTemporary = agent === "gemini" && source === "resume"
+      return {
+        kind: KINDS.get(name),
+        name,
+        agent,
+        sessionId: session_id ?? undefined,
+        folder: cwd || process.cwd(),
+        transcriptPath: (!isTemporary && transcript_path) || undefined,
+      }
+    }),
   )
 
 /** The one form of output that reaches the model in all three agents. */

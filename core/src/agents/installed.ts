@@ -2,8 +2,10 @@ import { absolutePath } from "../config/locations.ts"
 import type { Settings } from "../config/settings.ts"
 import type { AgentName, AgentSetup } from "./agent.ts"
 import { claudeSetup } from "./claude/setup.ts"
+import { codexSetup } from "./codex/setup.ts"
+import { geminiSetup } from "./gemini/setup.ts"
 
-const SETUPS: ReadonlyArray<AgentSetup> = [claudeSetup]
+const SETUPS: ReadonlyArray<AgentSetup> = [claudeSetup, codexSetup, geminiSetup]
 
 export interface InstalledAgent extends AgentSetup {
   readonly program: string

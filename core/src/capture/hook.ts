@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { encodeContext, type HookEvent } from "../agents/hook-event.ts"
+import { namesItsSession } from "../agents/identity.ts"
 import { now } from "../calendar.ts"
 import { type Outcome, Refused } from "../errors.ts"
 import { Author } from "../store/journal.ts"
@@ -11,9 +12,10 @@ export const replyTo: (event: HookEvent) => Outcome<string | undefined, Sessions
   function* (event) {
     if (event.kind !== "start") return undefined
     const situation = yield* (yield* Sessions).situation(event.folder, event.sessionId)
+    const sessionToLink = event.agent && !namesItsSession(event.agent) ? event.sessionId : undefined
     return encodeContext(
       event,
-      situation.task ? sessionContext(situation) : noTaskContext(situation.problems),
+      situation.task ? sessionContext({ ...situation, sessionToLink }) : noTaskContext(situation.problems),
     )
   },
 )

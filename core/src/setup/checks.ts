@@ -123,8 +123,10 @@ export const runChecks: Outcome<Array<Check>, CoreServices> = Effect.gen(functio
       agent.label,
       Effect.map(
         agent.health(agent.program),
-        ({ isWired, detail }): Verdict =>
-          isWired ? ok(detail) : { state: "broken", detail, fix: "Run `ledge setup`." },
+        ({ isWired, detail, manualFix }): Verdict =>
+          isWired && !manualFix
+            ? ok(detail)
+            : { state: "broken", detail, fix: manualFix ?? "Run `ledge setup`." },
       ),
     ),
   )

@@ -9,6 +9,8 @@ export interface ContextFacts {
   readonly task: Task
   readonly tied: ReadonlyArray<TaskHead>
   readonly isOffBranch?: boolean
+  /** Set when the agent's changes do not link its session, so that it has to ask. */
+  readonly sessionToLink?: string | undefined
   readonly today: Day
   readonly weekItems: ReadonlyArray<NumberedItem>
   readonly problems: ReadonlyArray<Problem>
@@ -39,12 +41,12 @@ const weekLines = (items: ReadonlyArray<NumberedItem>): Array<string> => {
   ]
 }
 
-const tiedLine = (tied: ReadonlyArray<TaskHead>): Array<string> => {
+const tiedLine = (tied: ReadonlyArray<TaskHead>, linking: string | undefined): Array<string> => {
   if (tied.length === 0) return []
   const named = tied.slice(0, MAX_TIED_NAMED).map(({ id, title }) => `${clip(title, 40)} (${idArgument(id)})`)
   const more = tied.length > MAX_TIED_NAMED ? ` and ${tied.length - MAX_TIED_NAMED} more` : ""
   return [
-    `Also current here: ${named.join(", ")}${more}. This session is linked to none until you change one.`,
+    `Also current here: ${named.join(", ")}${more}. This session is linked to none until you ${linking ?? "change one"}.`,
   ]
 }
 
@@ -65,6 +67,7 @@ export const sessionContext = ({
   task,
   tied,
   isOffBranch,
+  sessionToLink,
   today,
   weekItems,
   problems,
@@ -87,11 +90,12 @@ export const sessionContext = ({
     ...(items.length > 0 ? items : ["(no open items)"]),
     ...weekLines(weekItems),
   ]
+  const linking = sessionToLink && `run \`ledge link TASK_ID ${idArgument(sessionToLink)}\``
   const tail = [
     ...(isOffBranch
-      ? [`${offBranchNotice(task)} This session is not linked to it until you change it.`]
+      ? [`${offBranchNotice(task)} This session is not linked to it until you ${linking ?? "change it"}.`]
       : []),
-    ...tiedLine(tied),
+    ...tiedLine(tied, linking),
     ...problemNotice(problems),
     `Task file: ${clip(task.file, 600)}`,
     `Keep it current as you work: \`ledge plan ${id} "step"...\` before the first edit, \`ledge todo ${id} "item"\` for new work, \`ledge tick ${id} <item>\` as it lands, \`ledge note ${id} "text"\` for decisions and dead ends.`,

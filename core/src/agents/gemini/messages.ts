@@ -3,7 +3,7 @@ import { readCall } from "./calls.ts"
 import { type GeminiReading, type Stamp, stamp, withoutHookContext } from "./state.ts"
 
 const MADE_UP =
-  /^(?:<session_context>|System: |Here is (?:the user's editor context|a summary of changes in the user's editor))/
+  /^(?:<session_context>|System: (?:Please continue|Potential loop)|Here is (?:the user's editor context|a summary of changes in the user's editor))/
 /** The summary may follow the summariser's own notes. */
 const SUMMARY =
   /^(?:<scratchpad>[\s\S]*?<\/scratchpad>\s*)?(?:```\w*\s*)?<state_snapshot>([\s\S]*)<\/state_snapshot>/
@@ -12,13 +12,16 @@ const REFERENCED_FILES = /\s*--- Content from referenced files ---[\s\S]*/
 
 const readUserMessage = (message: Fields, mark: Stamp, { state, emit }: GeminiReading): void => {
   if (listOf(message.content).some((part) => fieldsOf(part).functionResponse)) return
-  const typed = textOfParts(message.displayContent) || textOfParts(message.content)
+  const sent = textOfParts(message.content)
+  // The client's own nudges carry the prompt that they follow as their `displayContent`.
+  if (MADE_UP.test(sent)) return
+  const typed = textOfParts(message.displayContent) || sent
   const text = withoutHookContext(typed).replace(REFERENCED_FILES, "").trim()
   const summary = SUMMARY.exec(text)?.[1]
   if (summary !== undefined) {
     emit({ kind: "compaction", ...mark, text: summary.trim() })
     state.isRepeating = true
-  } else if (text && !state.isRepeating && !MADE_UP.test(text)) {
+  } else if (text && !state.isRepeating) {
     emit({ kind: "prompt", ...mark, text, isPlanMode: state.isPlanMode || undefined })
   }
 }

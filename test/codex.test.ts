@@ -1,0 +1,147 @@
+import { expect, test } from "bun:test"
+import { codexFormat } from "@ledge/core/agents/codex/format.ts"
+import { mockModel } from "./support/mock-model.ts"
+import { codexCli } from "./support/packages.ts"
+import { sandbox } from "./support/sandbox.ts"
+import { outline, readLines, totals } from "./support/transcripts.ts"
+import { openai } from "./support/vendors/openai.ts"
+
+const CONFIG = ".codex/config.toml"
+
+const withCodex = (model) => {
+  const box = sandbox()
+  box.provide("node")
+  box.provide("codex", codexCli())
+  Object.assign(box.env, model.env)
+  box.write(
+    CONFIG,
+    `# My settings
+model = "gpt-5.5"
+model_provider = "mock"
+approval_policy = "never"
+sandbox_mode = "danger-full-access"
+allow_login_shell = false
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "${model.url}/v1"
+env_key = "MOCK_API_KEY"
+wire_api = "responses"
+
+[features]
+daemon_auto_start = false
+daemon_updates = false
+apps = false
+remote_plugin = false
+shell_snapshot = false
+`,
+  )
+  return box
+}
+
+/** Gives the answer that Codex's terminal UI would, through the same server. */
+const trustHooks = async (box) => {
+  const server = Bun.spawn(["codex", "app-server"], {
+    cwd: box.home,
+    env: box.env,
+    stdin: "pipe",
+    stderr: "ignore",
+  })
+  const output = server.stdout.pipeThrough(new TextDecoderStream()).getReader()
+  let received = ""
+  const ask = async (method: string, params: object) => {
+    server.stdin.write(`${JSON.stringify({ id: method, method, params })}\n`)
+    for (;;) {
+      const lines = received.split("\n").slice(0, -1)
+      const answer = lines.map((line) => JSON.parse(line)).find(({ id }) => id === method)
+      if (answer) return answer.result
+      const { value, done } = await output.read()
+      if (done) throw new Error(`Codex did not answer ${method}`)
+      received += value
+    }
+  }
+  await ask("initialize", { clientInfo: { name: "test", version: "0" } })
+  const { hooks } = (await ask("hooks/list", { cwds: [] })).data[0]
+  const value = Object.fromEntries(hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]))
+  await ask("config/batchWrite", { edits: [{ keyPath: "hooks.state", value, mergeStrategy: "upsert" }] })
+  server.stdin.end()
+  await server.exited
+}
+
+test("once its hooks are trusted, Codex is briefed, ticks an item and is linked; --remove undoes it all", async () => {
+  using model = mockModel(
+    [{ prompt: "Do the first item", commands: ["ledge tick retry 1"], reply: "Ticked." }],
+    openai,
+  )
+  const box = withCodex(model)
+  const settings = box.read(CONFIG)
+  const cwd = box.repo("work/shop")
+  box.must(["ledge", "add", "Retry webhooks", "--requirement", "Deliveries are tried again."], { cwd })
+  box.json("todo", "retry", "Queue table")
+  // With a tie in the folder, only the agent's own command can link the session.
+  box.must(["ledge", "add", "Another task"], { cwd })
+  const ledge = (...args: string[]) => box.runAsync(["ledge", ...args])
+  const ask = async (prompt: string) => {
+    const { code, stdout } = await box.runAsync(["codex", "exec", "--json", prompt], { cwd })
+    expect(code).toBe(0)
+    return JSON.parse(stdout.split("\n")[0]).thread_id
+  }
+
+  expect(await ledge("doctor")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("Run `ledge setup`"),
+  })
+  const untrusted = /Codex.*until you trust them.*\/hooks/s
+  expect(await ledge("setup", "--yes")).toMatchObject({ code: 0, stderr: expect.stringMatching(untrusted) })
+  expect(await ledge("doctor")).toMatchObject({ code: 1, stdout: expect.stringMatching(untrusted) })
+  await ask("Hello")
+  expect(model.conversations.at(-1)).not.toContain("Ledge task: Retry")
+
+  await trustHooks(box)
+  expect(await ledge("doctor")).toMatchObject({ code: 0, stdout: expect.stringContaining("are trusted") })
+  expect(JSON.parse((await ledge("setup", "--json")).stdout).changes).toEqual([])
+
+  const session = await ask("Do the first item")
+  expect(model.conversations.at(-1)).toMatch(
+    /Ledge task: Retry webhooks.*Deliveries are tried again.*Queue table \(item 1\)/,
+  )
+  expect(model.conversations.at(-1)).toContain("ledge-tasks")
+  expect(box.json("show", "retry")).toMatchObject({ checklist: [{ done: true }], sessions: [session] })
+  const record = JSON.parse(box.read(`.ledge/sessions/${session}.json`))
+  expect(record).toMatchObject({ agent: "codex", taskId: "retry-webhooks", repo: cwd })
+
+  const { facts, events } = readLines(codexFormat, record.transcriptPath)
+  expect(facts).toMatchObject({ sessionId: session, folder: cwd })
+  expect(outline(events)).toEqual([
+    "prompt: Do the first item",
+    "exec_command(ledge tick retry 1)",
+    expect.stringContaining("$ ledge tick retry 1 -> 0"),
+    "reply: Ticked.",
+  ])
+  expect(totals(events)).toEqual([2, 200, 20, 0])
+
+  expect(await ledge("setup", "--remove", "--yes")).toMatchObject({ code: 0 })
+  expect(box.read(CONFIG)).toBe(settings)
+})
+
+test("doctor names what keeps Codex's hooks from running, and setup repairs what it may", async () => {
+  using model = mockModel([], openai)
+  const box = withCodex(model)
+  const ledge = async (...args: string[]) => (await box.runAsync(["ledge", ...args])).stdout
+  expect((await box.runAsync(["ledge", "setup", "--yes"])).stderr).toContain('"~/.ledge" to writable_roots')
+  const copy = Object.keys(box.snapshot(".codex/plugins")).find((file) => file.endsWith("hooks.json"))
+  box.write(copy, "{}")
+  expect(await ledge("doctor")).toContain("out of date")
+  await ledge("setup", "--yes")
+  box.write(CONFIG, box.read(CONFIG).replace("[features]", "[features]\nhooks = false"))
+  expect(await ledge("doctor")).toContain("Remove features.hooks from ~/.codex/config.toml")
+  const others = `${box.read(CONFIG).split("\n[marketplaces")[0]}\n[hooks.state]\n\n[hooks.state."mine"]\ntrusted_hash = "a"\n`
+  box.write(CONFIG, `${others}\n[hooks.state."ledge@ledge:old"]\n# Noisy\nenabled = false\n\n# Mine\n[tui]\n`)
+  await ledge("setup", "--remove", "--yes")
+  expect(box.read(CONFIG)).toBe(`${others}\n# Mine\n[tui]\n`)
+  box.write(CONFIG, "[broken")
+  expect(await ledge("doctor")).toMatch(/config.toml.*invalid TOML/)
+})

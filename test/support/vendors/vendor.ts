@@ -1,0 +1,23 @@
+export interface Step {
+  command?: string
+  text?: string
+}
+
+/** One vendor's wire format. */
+export interface Vendor {
+  route: string
+  /** The part of a request that holds the conversation, and the text that marks each tool result in it. */
+  field: string
+  resultMarker: string
+  answer(body, step: Step): Response
+  /** What points its client at the mock, and keeps it from going anywhere else. */
+  env(url: string): Record<string, string>
+}
+
+let serial = 0
+export const freshId = (prefix: string) => `${prefix}_${++serial}`
+
+export const eventStream = (events: { type: string }[]) =>
+  new Response(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""), {
+    headers: { "content-type": "text/event-stream" },
+  })
