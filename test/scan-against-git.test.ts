@@ -10,8 +10,7 @@ const BRANCHES = ["main", "one", "two", "nested/three"]
 
 test("random histories and states get git's own answer", () => {
   const box = sandbox()
-  const expected = {}
-  for (let seed = 0; seed < REPOSITORIES; seed++) {
+  const subjects = Array.from({ length: REPOSITORIES }, (_, seed) => {
     const { pick, below, chance } = seeded(seed)
     const repo = box.repo(`code/r${seed}`, ...(chance(0.2) ? ["--object-format=sha256"] : []))
     // Many of these moves fail in a given state, which is part of the variety.
@@ -58,37 +57,48 @@ test("random histories and states get git's own answer", () => {
     ]
     for (let steps = 5 + below(25); steps > 0; steps--) pick(moves)()
 
-    const countOf = (...args: string[]) => Number(git("rev-list", "--count", ...args))
-    const status = git("--no-optional-locks", "status", "--porcelain", "-z").replace(
-      /(?<=(?:^|\0)(?:R.|.R) [^\0]*)\0[^\0]*/g,
-      "",
-    )
-    const branches = git("for-each-ref", "--format=%(refname:short)", "refs/heads")
-      .split("\n")
-      .filter(Boolean)
-    const unpushed = [
-      ...branches.map((name) => [name, countOf(name, "--not", "--remotes")]),
-      ["(detached)", countOf("HEAD", "--not", "--remotes", "--branches")],
-    ]
-    expected[repo] = {
-      dirty: status.split("\0").filter(Boolean).sort(),
-      unpushed: Object.fromEntries(unpushed.filter(([, count]) => count > 0)),
-      stashes: git("stash", "list").split("\n").length - 1,
+    const askGit = () => {
+      const countOf = (...args: string[]) => Number(git("rev-list", "--count", ...args))
+      const status = git("--no-optional-locks", "status", "--porcelain", "-z").replace(
+        /(?<=(?:^|\0)(?:R.|.R) [^\0]*)\0[^\0]*/g,
+        "",
+      )
+      const branches = git("for-each-ref", "--format=%(refname:short)", "refs/heads")
+        .split("\n")
+        .filter(Boolean)
+      const unpushed = [
+        ...branches.map((name) => [name, countOf(name, "--not", "--remotes")]),
+        ["(detached)", countOf("HEAD", "--not", "--remotes", "--branches")],
+      ]
+      return {
+        dirty: status.split("\0").filter(Boolean).sort(),
+        unpushed: Object.fromEntries(unpushed.filter(([, count]) => count > 0)),
+        stashes: git("stash", "list").split("\n").length - 1,
+      }
     }
-  }
-
-  const rows = box.json("scan")
-  const actual = Object.keys(expected).map((repo) => {
-    const { dirty = [], findings = [] } = rows.find((row) => row.repo === repo) ?? {}
-    const ofKind = (kind: string) => findings.filter((finding) => finding.kind === kind)
-    expect(ofKind("unreadable")).toEqual([])
-    const summary = {
-      dirty: dirty.map(({ code, path }) => `${code} ${path}`).sort(),
-      unpushed: Object.fromEntries(ofKind("unpushed").map(({ branch, count }) => [branch, count])),
-      stashes: ofKind("stash")[0]?.count ?? 0,
-    }
-    return [repo, summary]
+    return { repo, askGit, move: () => pick(moves)() }
   })
-  expect(Object.fromEntries(actual)).toEqual(expected)
-  expect(rows.length).toBeGreaterThan(REPOSITORIES / 2)
+
+  const compare = () => {
+    const expected = Object.fromEntries(subjects.map(({ repo, askGit }) => [repo, askGit()]))
+    const rows = box.json("scan")
+    const actual = Object.keys(expected).map((repo) => {
+      const { dirty = [], findings = [] } = rows.find((row) => row.repo === repo) ?? {}
+      const ofKind = (kind: string) => findings.filter((finding) => finding.kind === kind)
+      expect(ofKind("unreadable")).toEqual([])
+      const summary = {
+        dirty: dirty.map(({ code, path }) => `${code} ${path}`).sort(),
+        unpushed: Object.fromEntries(ofKind("unpushed").map(({ branch, count }) => [branch, count])),
+        stashes: ofKind("stash")[0]?.count ?? 0,
+      }
+      return [repo, summary]
+    })
+    expect(Object.fromEntries(actual)).toEqual(expected)
+    expect(rows.length).toBeGreaterThan(REPOSITORIES / 2)
+  }
+  // Answers about files this old are remembered, so the second scan must notice each move.
+  Bun.sleepSync(2100)
+  compare()
+  for (const { move } of subjects) move()
+  compare()
 }, 600_000)

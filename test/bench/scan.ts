@@ -47,6 +47,8 @@ const makeRepository = (box: Sandbox, cwd: string, commits: string[]) => {
 const settle = (box: Sandbox, checkouts: string[]) => {
   Bun.sleepSync(1100)
   for (const cwd of checkouts) box.git(cwd, "status")
+  // Ledge remembers nothing about files under two seconds old.
+  Bun.sleepSync(2100)
 }
 
 const manyRepositories = (box: Sandbox, count: number, filesEach: number) => {
@@ -90,21 +92,30 @@ export const benchScan = (installed: () => Sandbox) => {
   const cold = (box: Sandbox) => ({
     ...SCAN,
     runs: 3,
-    prepare: () => rmSync(box.path(".ledge/cache/merge-verdicts.json"), { force: true }),
+    prepare: () => {
+      for (const name of ["merge-verdicts.json", "scan-memos"])
+        rmSync(box.path(`.ledge/cache/${name}`), { force: true, recursive: true })
+    },
   })
-  const { own, git, gita } = measure(usual, {
+  const {
+    first: unseen,
+    own,
+    git,
+    gita,
+  } = measure(usual, {
+    first: cold(usual),
     own: SCAN,
     git: gitStatusOf(usual, repos),
     gita: { command: ["gita", "ll"], runs: 5 },
   })
-  reportFaster("200 repositories, 40,000 files", own, "`gita ll`", gita, 12)
+  reportFaster("200 repositories, 40,000 files, warm", own, "`gita ll`", gita, 12)
   reportFaster("the same", own, GIT_STATUS, git, 1.3)
-  reportAlone("the same, with no verdict cached", measure(usual, { first: cold(usual) }).first)
+  reportFaster("the same, cold: nothing cached", unseen, GIT_STATUS, git)
 
   const wide = installed()
   const status = gitStatusOf(wide, manyRepositories(wide, 2000, 20))
   const many = measure(wide, { own: { ...SCAN, runs: 5 }, git: { ...status, runs: 5 } })
-  reportFaster("2,000 repositories, 40,000 files", many.own, GIT_STATUS, many.git)
+  reportFaster("2,000 repositories, 40,000 files, warm", many.own, GIT_STATUS, many.git)
 
   const deep = installed()
   const huge = makeRepository(deep, "code/huge", [commit("main", sourceFiles(100_000))])
@@ -126,6 +137,6 @@ export const benchScan = (installed: () => Sandbox) => {
   for (const [n, tree] of trees.entries()) busy.git(crowded, "worktree", "add", "-q", tree, `b${n * 5}`)
   settle(busy, [crowded, ...trees])
   const { first, again } = measure(busy, { first: cold(busy), again: { ...SCAN, runs: 7 } })
-  reportAlone("300 branches, half of them squashed, and 50 worktrees", again)
-  reportAlone("the same, with no verdict cached", first)
+  reportAlone("300 branches, half of them squashed, and 50 worktrees, warm", again)
+  reportAlone("the same, cold: nothing cached", first)
 }

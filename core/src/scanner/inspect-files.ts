@@ -1,14 +1,16 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs"
 import { join, resolve } from "node:path"
-import type { FileStatus } from "@napi-rs/simple-git"
+import type { FileStatus, Repository } from "@napi-rs/simple-git"
 import { compareText } from "../text.ts"
 import { messageOf } from "../thrown.ts"
 import { type Checkout, checkoutAt, readGitFile } from "./checkout.ts"
 import { type Doubt, findDoubt } from "./git/doubts.ts"
 import { gitStatus, type Status } from "./git/git-status.ts"
 import type { TimeLeft } from "./git/history.ts"
-import { withRepository } from "./git/libgit2.ts"
+import { slotFor, statusInputs } from "./git/inputs.ts"
+import { settingsOf, withRepository } from "./git/libgit2.ts"
 import { findGit, runGit } from "./git/run.ts"
+import { recall, type Slot, startMemo } from "./memo.ts"
 import type { DirtyPath, Finding, Operation } from "./pending.ts"
 
 /** What one checkout's working folder holds. */
@@ -36,33 +38,44 @@ const codeOf = (file: FileStatus): string => {
   return code === "  " ? "??" : code
 }
 
-const fastStatus = (checkout: Checkout): { readonly status: Status; readonly doubt: Doubt | undefined } =>
+const libgit2Status = (repository: Repository): Status => {
+  const options = { includeUntracked: true, includeIgnored: true, recurseUntrackedDirs: false }
+  const files = repository.workdir() === null ? [] : repository.statuses(options)
+  if (files.some(({ path }) => path === undefined)) throw new Error("a file name is not UTF-8")
+  const isOnlyIgnored = (file: FileStatus): boolean => file.isIgnored && codeOf(file) === "??"
+  return {
+    dirty: files
+      .filter((file) => !isOnlyIgnored(file))
+      .map((file) => ({ code: codeOf(file), path: file.path ?? "" })),
+    ignored: files.filter(isOnlyIgnored).map((file) => file.path ?? ""),
+  }
+}
+
+const fastStatus = (
+  checkout: Checkout,
+  slot: Slot | undefined,
+): { readonly status: Status; readonly doubt: Doubt | undefined } =>
   withRepository(checkout.path, (repository) => {
-    const options = { includeUntracked: true, includeIgnored: true, recurseUntrackedDirs: false }
-    const files = repository.workdir() === null ? [] : repository.statuses(options)
-    if (files.some(({ path }) => path === undefined)) throw new Error("a file name is not UTF-8")
-    const isOnlyIgnored = (file: FileStatus): boolean => file.isIgnored && codeOf(file) === "??"
-    const status: Status = {
-      dirty: files
-        .filter((file) => !isOnlyIgnored(file))
-        .map((file) => ({ code: codeOf(file), path: file.path ?? "" })),
-      ignored: files.filter(isOnlyIgnored).map((file) => file.path ?? ""),
-    }
-    return {
-      status,
-      doubt: findDoubt(repository, checkout, status),
-    }
+    const settings = settingsOf(repository)
+    const keep = startMemo<Status>(slot, () => statusInputs(checkout, settings))
+    const status = libgit2Status(repository)
+    const doubt = findDoubt(settings, checkout, status)
+    // An untracked folder may hold any amount that is ignored, and a fingerprint would cover it all.
+    const hasNewFolder = status.dirty.some(({ path }) => path.endsWith("/"))
+    if (doubt === undefined && !hasNewFolder && !settings.values.has("core.worktree"))
+      keep?.(status, { folder: checkout.path, ignored: status.ignored })
+    return { status, doubt }
   })
 
 /** Some 20,000 files. From there on, git's threads repay the cost of starting it. */
 const LARGE_INDEX_BYTES = 2_000_000
 
-const statusOf = (checkout: Checkout, timeLeft: TimeLeft): Status => {
+const statusOf = (checkout: Checkout, timeLeft: TimeLeft, slot?: Slot): Status => {
   const isLarge = (statOf(checkout.gitDir, "index")?.size ?? 0) > LARGE_INDEX_BYTES
   if (isLarge && findGit() !== null) return gitStatus(checkout, timeLeft)
   let reason: string
   try {
-    const { status, doubt } = fastStatus(checkout)
+    const { status, doubt } = fastStatus(checkout, slot)
     if (doubt === undefined || (doubt.isMinor && findGit() === null)) return status
     reason = doubt.reason
   } catch (error) {
@@ -172,12 +185,17 @@ const operationFinding = (checkout: Checkout, timeLeft: TimeLeft): Finding | und
   return undefined
 }
 
-export const inspectFiles = (checkout: Checkout, timeLeft: TimeLeft): FilesReport => {
+export const inspectFiles = (
+  checkout: Checkout,
+  memoFile: string | undefined,
+  timeLeft: TimeLeft,
+): FilesReport => {
   const findings: Array<Finding> = []
   try {
     const operation = operationFinding(checkout, timeLeft)
     if (operation) findings.push(operation)
-    const status = statusOf(checkout, timeLeft)
+    const slot = slotFor(memoFile, checkout)
+    const status = recall<Status>(slot) ?? statusOf(checkout, timeLeft, slot)
     const dirty = status.dirty.toSorted((left, right) => compareText(left.path, right.path))
     if (dirty.length > 0) findings.push(dirtyFinding(checkout, dirty, timeLeft))
     return { dirty, ignored: status.ignored, findings }

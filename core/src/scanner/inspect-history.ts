@@ -6,8 +6,10 @@ import type { Repository, Worktree } from "./discover.ts"
 import { findEquivalent } from "./git/equivalence.ts"
 import { gitHistory } from "./git/git-history.ts"
 import { type Branch, type History, shortRef, type TimeLeft } from "./git/history.ts"
-import { libgit2History, withRepository } from "./git/libgit2.ts"
+import { historyInputs, slotFor } from "./git/inputs.ts"
+import { libgit2History, settingsOf, withRepository } from "./git/libgit2.ts"
 import { findGit } from "./git/run.ts"
+import { recall, startMemo } from "./memo.ts"
 import { type Commits, DETACHED, type Finding, type MergeKind } from "./pending.ts"
 import { submodulesOf } from "./submodules.ts"
 
@@ -18,6 +20,7 @@ export interface HistoryRequest {
   readonly repository: Repository
   readonly verdicts: Verdicts
   readonly listMerged: boolean
+  readonly memoFile?: string | undefined
 }
 
 export interface HeadReport {
@@ -42,6 +45,8 @@ export interface HistoryReport {
   readonly shared: ReadonlyArray<Finding>
   readonly merged: ReadonlyArray<MergedHead>
   readonly verdicts: Verdicts
+  /** False when a verdict was put off, for want of time or of git. */
+  readonly isComplete: boolean
 }
 
 const COMMITS_SHOWN = 5
@@ -88,9 +93,11 @@ const analyse = (history: History, request: HistoryRequest, timeLeft: TimeLeft):
   const base = defaultBranchOf(history)
   const margin = timeLeft() * VERDICT_MARGIN
   const verdicts: Record<string, MergeKind | null> = {}
+  const asked = new Set<string>()
 
   const equivalence = (tip: string, into: string): MergeKind | null => {
     const pair = `${tip} ${into}`
+    asked.add(pair)
     const known = pair in verdicts ? verdicts[pair] : request.verdicts[pair]
     if (known === undefined && (findGit() === null || timeLeft() < margin)) return null
     try {
@@ -184,14 +191,22 @@ const analyse = (history: History, request: HistoryRequest, timeLeft: TimeLeft):
       subject: stashes.newest.subject,
     })
   if (history.remotes.length === 0 && lines.length > 0) shared.push({ kind: "no-remote" })
-  return { heads, shared, merged, verdicts }
+  return { heads, shared, merged, verdicts, isComplete: [...asked].every((pair) => pair in verdicts) }
 }
 
 const analyseWithEither = (request: HistoryRequest, timeLeft: TimeLeft): HistoryReport => {
   const { main } = request.repository
   try {
-    return withRepository(main.gitDir, (repository) =>
-      analyse(libgit2History(repository, main), request, timeLeft),
+    const slot = slotFor(request.memoFile, request.repository)
+    return (
+      recall<HistoryReport>(slot) ??
+      withRepository(main.gitDir, (repository) => {
+        const settings = settingsOf(repository)
+        const keep = startMemo<HistoryReport>(slot, () => historyInputs(request.repository, settings))
+        const report = analyse(libgit2History(repository, settings, main), request, timeLeft)
+        if (report.isComplete) keep?.({ ...report, verdicts: {} })
+        return report
+      })
     )
   } catch (error) {
     if (findGit() === null) throw new Error(`git is needed here and is not installed (${messageOf(error)})`)

@@ -5,7 +5,11 @@ import type { FilesReport } from "./inspect-files.ts"
 import type { HistoryReport, HistoryRequest } from "./inspect-history.ts"
 
 export type Job =
-  | { readonly kind: "files" | "hidden-work"; readonly checkout: Checkout }
+  | {
+      readonly kind: "files" | "hidden-work"
+      readonly checkout: Checkout
+      readonly memoFile?: string | undefined
+    }
   | (HistoryRequest & { readonly kind: "history" })
 
 export interface JobResult {

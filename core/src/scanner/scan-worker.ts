@@ -10,7 +10,7 @@ declare const self: Worker
 const run = (job: Job, timeLeft: TimeLeft): JobResult => {
   try {
     if (job.kind === "history") return { history: inspectHistory(job, timeLeft) }
-    if (job.kind === "files") return { files: inspectFiles(job.checkout, timeLeft) }
+    if (job.kind === "files") return { files: inspectFiles(job.checkout, job.memoFile, timeLeft) }
     return { holdsHiddenWork: holdsHiddenWork(job.checkout, timeLeft) }
   } catch (error) {
     return { failure: messageOf(error) }

@@ -7,11 +7,12 @@ import * as Layer from "effect/Layer"
 import { Config } from "../config/config.ts"
 import { Home, type Paths } from "../config/home.ts"
 import type { Outcome, Problem } from "../errors.ts"
-import { readJson, statIfPresent, writeCache } from "../files.ts"
+import { hashText, readJson, statIfPresent, writeCache } from "../files.ts"
 import { compareText } from "../text.ts"
 import { closedFolder, deletableOf, type Inspected, statusesOf } from "./assemble.ts"
 import { type Discovery, discover } from "./discover.ts"
 import type { Verdicts } from "./inspect-history.ts"
+import { forgetOthers } from "./memo.ts"
 import type { MergedBranch, Scan } from "./pending.ts"
 import { type Job, type JobResult, type OnProgress, runJobs, warmUp } from "./pool.ts"
 
@@ -54,6 +55,7 @@ const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
   const scanFile = join(paths.cache, "scan.json")
   // A change to what counts as merged needs a new file name.
   const verdictsFile = join(paths.cache, "merge-verdicts.json")
+  const memos = join(paths.cache, "scan-memos")
 
   let cached: { readonly savedAt: number | undefined; readonly scan: Scan | undefined } | undefined
 
@@ -77,11 +79,25 @@ const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
     } = yield* config.settingsOrDefaults
     const { repositories, closed } = discover(withRoots ? roots : [], folders, scan)
     const known = (readJson(verdictsFile) ?? {}) as Record<string, Verdicts>
+    // What leads to a deletion, or to a task's end, is always read afresh.
+    const remembers = withRoots && !listMerged
+    const memoFor = (kind: Job["kind"], path: string): string | undefined =>
+      remembers ? join(memos, `${kind}-${hashText(path)}.json`) : undefined
     const present = repositories.map(({ worktrees }) => worktrees.filter(({ isPresent }) => isPresent))
     const jobs = repositories.flatMap(
       (repository, index): Array<Job> => [
-        { kind: "history", repository, verdicts: known[repository.main.commonDir] ?? {}, listMerged },
-        ...(present[index] ?? []).map((checkout) => ({ kind: "files" as const, checkout })),
+        {
+          kind: "history",
+          repository,
+          verdicts: known[repository.main.commonDir] ?? {},
+          listMerged,
+          memoFile: memoFor("history", repository.main.commonDir),
+        },
+        ...(present[index] ?? []).map((checkout) => ({
+          kind: "files" as const,
+          checkout,
+          memoFile: memoFor("files", checkout.path),
+        })),
       ],
     )
     const results = (yield* runJobs(jobs, scan.timeoutSeconds, onProgress)).values()
@@ -92,6 +108,7 @@ const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
       files: new Map(present[index]?.map(({ path }) => [path, take()])),
     }))
     saveVerdicts(known, inspected)
+    if (remembers) forgetOthers(memos, new Set(jobs.map(({ memoFile }) => memoFile)))
     return { inspected, closed, problems } satisfies Inspection
   })
 

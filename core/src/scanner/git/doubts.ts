@@ -1,10 +1,9 @@
 import { readdirSync } from "node:fs"
 import { basename, join } from "node:path"
-import type { Repository } from "@napi-rs/simple-git"
-import { absolutePath, userHome } from "../../config/locations.ts"
 import { type Checkout, readGitFile } from "../checkout.ts"
 import { mayHaveGitlinks } from "../submodules.ts"
 import type { Status } from "./git-status.ts"
+import { type GitSettings, personalFile } from "./libgit2.ts"
 
 /** A reason to ask git instead of believing libgit2. */
 export interface Doubt {
@@ -85,34 +84,25 @@ const doubtAboutIgnored = (checkout: Checkout, ignored: ReadonlyArray<string>): 
   return minor
 }
 
-const settingOf = (repository: Repository, key: string): string | undefined =>
-  repository.config().entries(`^${key}$`).at(-1)?.value
-
 /** Libgit2 runs no filters, so a filtered file looks changed as soon as it is touched. */
-const usesFilters = (
-  repository: Repository,
-  checkout: Checkout,
-  modified: ReadonlyArray<string>,
-): boolean => {
-  const personal = join(process.env.XDG_CONFIG_HOME || join(userHome(), ".config"), "git", "attributes")
-  return [
+const usesFilters = (settings: GitSettings, checkout: Checkout, modified: ReadonlyArray<string>): boolean =>
+  [
     ...[...new Set(modified.flatMap(ancestorsOf))].map((folder) =>
       join(checkout.path, folder, ".gitattributes"),
     ),
     join(checkout.commonDir, "info", "attributes"),
-    absolutePath(settingOf(repository, "core.attributesfile") ?? personal),
+    personalFile(settings, "attributes", checkout),
   ].some((file) => /\s(?:filter|working-tree-encoding)=/.test(readGitFile(file) ?? ""))
-}
 
 export const findDoubt = (
-  repository: Repository,
+  settings: GitSettings,
   checkout: Checkout,
   { dirty, ignored }: Status,
 ): Doubt | undefined => {
   const having = (pattern: RegExp): Array<string> =>
     dirty.filter(({ code }) => pattern.test(code)).map(({ path }) => path)
   const modified = having(/.M/)
-  if (modified.length > 0 && usesFilters(repository, checkout, modified)) {
+  if (modified.length > 0 && usesFilters(settings, checkout, modified)) {
     return { reason: "it uses content filters", isMinor: false }
   }
   // Libgit2 takes every file outside a sparse checkout for deleted.

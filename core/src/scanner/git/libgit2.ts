@@ -1,4 +1,6 @@
+import { join } from "node:path"
 import { type Branch as GitBranch, Repository } from "@napi-rs/simple-git"
+import { absolutePath, userHome } from "../../config/locations.ts"
 import { type Checkout, readGitFile } from "../checkout.ts"
 import type { CommitLine } from "../pending.ts"
 import type { Branch, History } from "./history.ts"
@@ -17,14 +19,44 @@ export const withRepository = <A>(gitDir: string, read: (repository: Repository)
   }
 }
 
-export const libgit2History = (repository: Repository, { commonDir }: Checkout): History => {
-  // Libgit2 goes back to the disk for every question, so config is read once and each ref once.
-  const settings = new Map(
-    repository
-      .config()
-      .entries()
-      .map(({ name, value }) => [name, value]),
+export interface GitSettings {
+  /** From every config file that applies. The last value of a key wins. */
+  readonly values: ReadonlyMap<string, string | undefined>
+  /** The files that those include, or would under some condition. */
+  readonly includes: ReadonlyArray<string>
+}
+
+export const settingsOf = (repository: Repository): GitSettings => {
+  const entries = repository.config().entries()
+  return {
+    values: new Map(entries.map(({ name, value }) => [name, value])),
+    includes: entries.flatMap(({ name, value }) =>
+      /^include(?:if\..+)?\.path$/i.test(name) ? (value ?? []) : [],
+    ),
+  }
+}
+
+export const personalFolder = (): string =>
+  join(process.env.XDG_CONFIG_HOME || join(userHome(), ".config"), "git")
+
+/** The user's own ignore or attributes file, which applies to every repository. */
+export const personalFile = (
+  { values }: GitSettings,
+  kind: "ignore" | "attributes",
+  checkout: Checkout,
+): string =>
+  absolutePath(
+    values.get(kind === "ignore" ? "core.excludesfile" : "core.attributesfile") ??
+      join(personalFolder(), kind),
+    checkout.path,
   )
+
+export const libgit2History = (
+  repository: Repository,
+  { values: settings }: GitSettings,
+  { commonDir }: Checkout,
+): History => {
+  // Libgit2 goes back to the disk for every question, so each ref is read once.
   const remoteTips = new Map<string, string | undefined>()
 
   const remoteTip = (ref: string): string | undefined =>
