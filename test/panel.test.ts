@@ -282,7 +282,7 @@ describe.skipIf(lacks("browser"))("the panel", () => {
     }
     box.write(fileOf("alpha"), "---\nid: alpha\ntitle: [unclosed\n---\n")
     await settles(titles, ["beta"])
-    expect(await page.locator(".problem").textContent()).toMatch(/2026-03-02-alpha\.md:\d\w*.*\w+/)
+    expect(await page.locator(".problem").textContent()).toMatch(/2026-03-02-alpha\.md:\d.*invalid YAML/)
     box.write(fileOf("alpha"), textOf("alpha", 1))
     await settles(titles, ["alpha", "beta"])
     expect(await page.locator(".problem").count()).toBe(0)
