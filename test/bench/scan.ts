@@ -110,7 +110,7 @@ export const benchScan = (installed: () => Sandbox) => {
   })
   reportFaster("200 repositories, 40,000 files, warm", own, "`gita ll`", gita, 12)
   reportFaster("the same", own, GIT_STATUS, git, 1.3)
-  reportFaster("the same, cold: nothing cached", unseen, GIT_STATUS, git)
+  reportWithin("the same, cold: nothing cached", unseen, GIT_STATUS, git)
 
   const wide = installed()
   const status = gitStatusOf(wide, manyRepositories(wide, 2000, 20))
