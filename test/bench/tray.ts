@@ -68,6 +68,22 @@ const change = async (box: Sandbox, count: number) => {
   }
 }
 
+const timeToPush = async (box: Sandbox) => {
+  const { port, token } = JSON.parse(box.read(".ledge/panel.json"))
+  const socket = new WebSocket(`ws://127.0.0.1:${port}/api/changes`, token)
+  const pushed = () => new Promise((resolve) => socket.addEventListener("message", resolve, { once: true }))
+  await pushed()
+  const samples: number[] = []
+  while (samples.length < 11) {
+    await Bun.sleep(200)
+    const started = performance.now()
+    await Promise.all([pushed(), change(box, 1)])
+    samples.push(performance.now() - started)
+  }
+  socket.close()
+  return median(samples)
+}
+
 export const benchTray = async (installed: () => Sandbox) => {
   console.log("\n## Tray, 1,000 tasks\n\n| Work | Result | Target |\n| --- | --- | --- |")
   const [box, desktop] = [installed(), await startDesktop()]
@@ -99,12 +115,15 @@ export const benchTray = async (installed: () => Sandbox) => {
     row("Memory, window closed", memory(box), "100 MB", megabytes(box, "Pss") <= 100)
     row("CPU, window closed", `${percent.toFixed(2)}%`, "0.2%", percent <= 0.2)
 
-    const before = megabytes(box, "Anonymous")
-    await change(box, CHANGES)
-    await Bun.sleep(IDLE_SECONDS * 1000)
-    const growth = megabytes(box, "Anonymous") - before
-    const result = `${growth.toFixed(1)} MB, to ${memory(box)}`
-    row("Growth after 10,000 file changes", result, `${NOISE_MEGABYTES} MB`, growth <= NOISE_MEGABYTES)
+    for (const which of ["10,000 file changes", "10,000 more"]) {
+      const before = megabytes(box, "Anonymous")
+      await change(box, CHANGES)
+      await Bun.sleep(IDLE_SECONDS * 1000)
+      const growth = megabytes(box, "Anonymous") - before
+      const result = `${growth.toFixed(1)} MB, to ${memory(box)}`
+      row(`Growth after ${which}`, result, `${NOISE_MEGABYTES} MB`, growth <= NOISE_MEGABYTES)
+    }
+    row("A saved file is pushed to the page", `${(await timeToPush(box)).toFixed(0)} ms`)
   } finally {
     box.ledge("app", "--stop")
     await desktop.stop()

@@ -5,6 +5,7 @@ import { readJson } from "@ledge/core/files.ts"
 import { installRoot, ledgeCommand } from "@ledge/core/install.ts"
 import { tryToLock } from "@ledge/core/store/lock.ts"
 import * as Effect from "effect/Effect"
+import { SMALL_ENGINE } from "./system/engine-options.ts"
 
 /** What the running app says of itself, once its icon is up. */
 export interface Instance {
@@ -70,7 +71,7 @@ export const startDetached: (flags: ReadonlyArray<string>) => Outcome<Instance, 
       const log = openSync(paths.appLog, "w", 0o600)
       const options = {
         cwd: installRoot,
-        env: { ...process.env, LEDGE_HOME: paths.root },
+        env: { ...process.env, ...SMALL_ENGINE, LEDGE_HOME: paths.root },
         detached: true,
         windowsHide: true,
       }

@@ -5,6 +5,7 @@ import { userHome } from "@ledge/core/config/locations.ts"
 import { attempt, type Outcome } from "@ledge/core/errors.ts"
 import { replaceFile } from "@ledge/core/files.ts"
 import * as Effect from "effect/Effect"
+import { SMALL_ENGINE } from "./engine-options.ts"
 import { type Job, ledgeJob, withVariables } from "./job.ts"
 
 export interface LoginItem {
@@ -59,7 +60,11 @@ export const loginItem = (platform: NodeJS.Platform, job: Job): LoginItem =>
 
 /** Returns the file that was written or removed. */
 export const setAtLogin: (isOn: boolean) => Outcome<string, Home> = Effect.fnUntraced(function* (isOn) {
-  const { file, content } = loginItem(process.platform, yield* ledgeJob(["app", "--patient"]))
+  const { command, variables } = yield* ledgeJob(["app", "--patient"])
+  const { file, content } = loginItem(process.platform, {
+    command,
+    variables: { ...variables, ...SMALL_ENGINE },
+  })
   yield* attempt(() => (isOn ? replaceFile(file, content) : rmSync(file, { force: true })))
   return file
 })

@@ -2,6 +2,7 @@ import { userHome } from "@ledge/core/config/locations.ts"
 import { type Outcome, SystemFailure } from "@ledge/core/errors.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
 import * as Effect from "effect/Effect"
+import { ordinaryEnvironment } from "./engine-options.ts"
 
 /** Some launchers return at once and others stay for as long as their window. Both fail early if they fail. */
 const PATIENCE_MILLISECONDS = 1200
@@ -13,6 +14,7 @@ export const startProgram = (command: ReadonlyArray<string>): Outcome<void> =>
       // No pipes: the program would be killed for writing to one after we have gone.
       const child = Bun.spawn([...command], {
         cwd: userHome(),
+        env: ordinaryEnvironment(),
         detached: true,
         stdio: ["ignore", "ignore", "ignore"],
       })
