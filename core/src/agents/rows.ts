@@ -1,8 +1,10 @@
 import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync } from "node:fs"
+import type { Cut } from "./transcript.ts"
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024
 const CHUNK_BYTES = 512 * 1024
 const HEAD_BYTES = 640
+const LEAST_CUT_BYTES = 2048
 const NEWLINE = 0x0a
 const CLOSING_BRACE = 0x7d
 
@@ -16,6 +18,7 @@ export interface Cursor {
 
 export interface RowSink {
   readonly skips?: (head: string) => boolean
+  readonly cut?: (head: string) => Cut | undefined
   readonly read: (row: unknown) => void
 }
 
@@ -26,10 +29,12 @@ const isCompressed = (path: string): boolean => path.endsWith(".zst")
 /** Whether reading can go on from a cursor's offset. */
 export const isResumable = (path: string): boolean => !isDocument(path) && !isCompressed(path)
 
+const spareBuffers: Array<Buffer> = []
+
 /** The buffer is reused, so a chunk is good only until the next. */
 function* plainChunks(path: string, offset: number): Generator<Buffer> {
   const file = openSync(path, "r")
-  const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES)
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES)
   try {
     for (let position = offset; ; ) {
       const length = readSync(file, buffer, 0, CHUNK_BYTES, position)
@@ -38,6 +43,7 @@ function* plainChunks(path: string, offset: number): Generator<Buffer> {
       yield buffer.subarray(0, length)
     }
   } finally {
+    spareBuffers.push(buffer)
     closeSync(file)
   }
 }
@@ -51,19 +57,28 @@ const compressedChunks = (path: string): AsyncIterable<Buffer> => {
 
 const parse = (text: string): unknown => JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text)
 
-const readLine = (bytes: Buffer, start: number, end: number, sink: RowSink, cursor: Cursor): void => {
-  const maySkip = end - start > HEAD_BYTES && bytes[end - 1] === CLOSING_BRACE
-  if (maySkip && sink.skips?.(bytes.toString("latin1", start, start + HEAD_BYTES))) {
-    cursor.lines++
-    return
-  }
-  const text = bytes.toString("utf8", start, end)
-  if (text.length < HEAD_BYTES && text.trim() === "") return
-  cursor.lines++
+const parseUpTo = (line: Buffer, { before, closing }: Cut): unknown => {
+  const end = line.indexOf(before)
   try {
-    sink.read(parse(text))
+    return end < 0 ? undefined : JSON.parse(line.toString("utf8", 0, end) + closing)
   } catch {
-    cursor.badLines++
+    // The property was at another depth, so the whole line is needed after all.
+    return undefined
+  }
+}
+
+const readLine = (bytes: Buffer, start: number, end: number, sink: RowSink, cursor: Cursor): void => {
+  const isLong = end - start > HEAD_BYTES && bytes[end - 1] === CLOSING_BRACE
+  const head = isLong && bytes.toString("latin1", start, start + HEAD_BYTES)
+  cursor.lines++
+  if (head && sink.skips?.(head)) return
+  const cut = head && end - start > LEAST_CUT_BYTES && sink.cut?.(head)
+  try {
+    const row = cut ? parseUpTo(bytes.subarray(start, end), cut) : undefined
+    sink.read(row ?? parse(bytes.toString("utf8", start, end)))
+  } catch {
+    if (bytes.toString("utf8", start, end).trim() === "") cursor.lines--
+    else cursor.badLines++
   }
 }
 

@@ -36,6 +36,12 @@ export interface Reading<State> {
   readonly isFull: boolean
 }
 
+/** A bulky property that ends all that is wanted of a row, and the brackets that are open before it. */
+export interface Cut {
+  readonly before: string
+  readonly closing: string
+}
+
 /** One agent's files. Nothing outside its folder under `agents/` knows more of the format than this. */
 export interface TranscriptFormat<State extends ReaderState = ReaderState> {
   readonly agent: AgentName
@@ -53,6 +59,8 @@ export interface TranscriptFormat<State extends ReaderState = ReaderState> {
   begin(path: string): State
   /** Whether a line can go unparsed, judging by its first few hundred bytes. It only saves time. */
   skips?(head: string, reading: Reading<State>): boolean
+  /** Likewise, where a line's parsing can stop. */
+  cut?(head: string, reading: Reading<State>): Cut | undefined
   /** Takes one parsed line, or the whole document of a `.json` file. If it throws, the line counts as bad. */
   read(row: unknown, reading: Reading<State>): void
 }

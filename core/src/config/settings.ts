@@ -10,7 +10,7 @@ const Words = Schema.Array(Schema.String)
 
 const isPattern = (source: string): boolean => {
   try {
-    return !new RegExp(source, "u").test("")
+    return !new RegExp(source).test("")
   } catch {
     return false
   }

@@ -33,7 +33,8 @@ const MIGRATIONS: ReadonlyArray<string> = [
   );
   CREATE INDEX slicesBySession ON slices (session, start);
   CREATE TABLE forgottenKeys (key INTEGER PRIMARY KEY);
-  CREATE VIRTUAL TABLE words USING fts5 (text, content = '', tokenize = 'unicode61 remove_diacritics 2');`,
+  CREATE VIRTUAL TABLE words USING fts5 (text, content = '', tokenize = 'unicode61 remove_diacritics 2');
+  INSERT INTO words (words, rank) VALUES ('hashsize', 8000000), ('automerge', 8);`,
 ]
 
 const versionOf = (database: Database): number =>

@@ -1,17 +1,17 @@
 import { closeSync, openSync, readSync } from "node:fs"
 import { basename } from "node:path"
 import type { AgentName } from "../agents/agent.ts"
-import type { SessionEvent } from "../agents/events.ts"
+import type { EventOf, SessionEvent } from "../agents/events.ts"
 import { FORMATS } from "../agents/formats.ts"
 import { type Cursor, isResumable, readRows, startCursor } from "../agents/rows.ts"
-import type { ReaderState, SessionFacts } from "../agents/transcript.ts"
+import type { Cut, ReaderState, SessionFacts } from "../agents/transcript.ts"
 import { oneLine } from "../text.ts"
 import { messageOf } from "../thrown.ts"
 import { advance, type Stage } from "./activity.ts"
 import { type Forgetting, forgottenBefore } from "./forgotten.ts"
 import { makePrivacy, type Privacy, type PrivacySettings } from "./privacy.ts"
 import { type Located, repositoryOf } from "./project.ts"
-import { revised, type StoredEvent, toStored } from "./stored-event.ts"
+import { type PackedEvent, pack, revised, type StoredEvent, toStored } from "./stored-event.ts"
 
 /** A transcript that has changed since it was last read. */
 export interface Job {
@@ -57,7 +57,7 @@ export interface Batch {
   /** Whether any row said when the session began, as even an unused one does. */
   readonly isUnderstood: boolean
   readonly begunAt: number
-  readonly events: ReadonlyArray<StoredEvent>
+  readonly events: ReadonlyArray<PackedEvent>
   readonly dropsEarlier: boolean
   readonly bookmark: string | null
   readonly counts: Cursor & Pick<Bookmark, "yielded">
@@ -128,10 +128,15 @@ export const makeIngester = (
     const events = new Map<number, StoredEvent>()
     let dropsEarlier = saved === undefined && job.replaces
     let reported = 0
+    let lastUsage: EventOf<"usage"> | undefined
 
     const emit = (event: SessionEvent): void => {
       bookmark.yielded++
       if (event.at <= 0 || privacy.excludes(state.facts.currentFolder)) return
+      if (event.kind === "usage") {
+        if (event.key === lastUsage?.key && Bun.deepEquals(event.tokens, lastUsage.tokens)) return
+        lastUsage = event
+      }
       if (event.kind !== "prompt" || event.subagent === state.facts.subagent) advance(stage, event)
       const stored = toStored(agent, event, stage.phase, privacy)
       const earlier = events.get(stored.key)
@@ -160,7 +165,7 @@ export const makeIngester = (
             : { ...head, title: isIntact ? head.title : null },
         isUnderstood: state.facts.begunAt !== undefined,
         begunAt,
-        events: kept,
+        events: kept.map(pack),
         // A file that was emptied is like one that was deleted: its history stays.
         dropsEarlier: dropsEarlier && kept.length > 0,
         bookmark: canResume ? formatBookmark(bookmark, isIntact ? privacy.words : () => "") : null,
@@ -177,6 +182,7 @@ export const makeIngester = (
     const reading = { path, state, emit, isFull: false }
     const sink = {
       skips: (head: string): boolean => format.skips?.(head, reading) ?? false,
+      cut: (head: string): Cut | undefined => format.cut?.(head, reading),
       read: (row: unknown): void => format.read(row, reading),
     }
     let flushedAt = cursor.offset

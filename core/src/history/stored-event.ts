@@ -34,6 +34,38 @@ export interface StoredEvent {
   readonly cacheWrite: number
 }
 
+export const STORED_FIELDS = [
+  "key",
+  "at",
+  "kind",
+  "text",
+  "subagent",
+  "phase",
+  "intent",
+  "response",
+  "name",
+  "detail",
+  "input",
+  "output",
+  "cacheRead",
+  "cacheWrite",
+] as const satisfies ReadonlyArray<keyof StoredEvent>
+
+/** The values of those fields, which cross threads and enter the database twice as fast without their names. */
+export type PackedEvent = readonly [
+  key: number,
+  at: number,
+  kind: EventKind,
+  text: string | null,
+  ...rest: Array<string | number | null>,
+]
+
+export const pack = (event: StoredEvent): PackedEvent =>
+  STORED_FIELDS.map((field) => event[field]) as unknown as PackedEvent
+
+export const unpack = (values: PackedEvent): StoredEvent =>
+  Object.fromEntries(STORED_FIELDS.map((field, index) => [field, values[index]])) as unknown as StoredEvent
+
 const PROSE_CHARACTERS = 32_000
 const COMMAND_CHARACTERS = 2000
 const LINE_CHARACTERS = 300

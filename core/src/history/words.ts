@@ -18,9 +18,9 @@ type Indexed = Pick<StoredEvent, "kind" | "text">
 const isIndexed = (event: Indexed): event is Indexed & { readonly text: string } =>
   Boolean(event.text) && event.kind !== "tool-call"
 
-export const addWords = (database: Database, n: number, event: Indexed): void => {
-  if (isIndexed(event))
-    database.query("INSERT INTO words (rowid, text) VALUES (?, ?)").run(n, indexable(event.text))
+export const addWords = (database: Database, events: ReadonlyMap<number, Indexed>): void => {
+  const insert = database.query("INSERT INTO words (rowid, text) VALUES (?, ?)")
+  for (const [n, event] of events) if (isIndexed(event)) insert.run(n, indexable(event.text))
 }
 
 export const removeWords = (database: Database, n: number, event: Indexed): void => {

@@ -2,7 +2,7 @@ import type { Database } from "bun:sqlite"
 import { compareText } from "../text.ts"
 import type { Batch, SessionHead } from "./ingest.ts"
 import { reslice } from "./slices.ts"
-import { revised, type StoredEvent, withLargestTokens } from "./stored-event.ts"
+import { pack, revised, STORED_FIELDS, type StoredEvent, unpack, withLargestTokens } from "./stored-event.ts"
 import { addWords, removeWords } from "./words.ts"
 
 /** The transcript that an event was first written in, as far as can be told. */
@@ -20,29 +20,9 @@ export interface Writer {
   commit(): void
 }
 
-const EVENTS_PER_COMMIT = 40_000
-const COLUMNS = `key, transcript, session, at, kind, subagent, phase, intent, response,
-  input, output, cacheRead, cacheWrite, name, detail, text`
+const EVENTS_PER_COMMIT = 15_000
+const COLUMNS = ["transcript", "session", ...STORED_FIELDS].join(", ")
 const PLACES = COLUMNS.replace(/\w+/g, "?")
-
-const valuesOf = (event: StoredEvent, { transcript, session }: Owner): Array<string | number | null> => [
-  event.key,
-  transcript,
-  session,
-  event.at,
-  event.kind,
-  event.subagent,
-  event.phase,
-  event.intent,
-  event.response,
-  event.input,
-  event.output,
-  event.cacheRead,
-  event.cacheWrite,
-  event.name,
-  event.detail,
-  event.text,
-]
 
 /** A fork copies its parent's rows. Giving each to the oldest file makes the order of reading immaterial. */
 const isOlder = (left: Owner, right: Owner): boolean =>
@@ -125,7 +105,14 @@ export const openWriter = (database: Database, withheldStamp: string): Writer =>
   /** For each session, the time of its earliest change since the last commit. */
   const changedFrom = new Map<number, number>()
   const withCopies = new Set<number>()
+  /** The index writes out a segment at almost any other statement, so it is fed in one run. */
+  const unindexed = new Map<number, Pick<StoredEvent, "kind" | "text">>()
   let uncommitted = 0
+
+  const index = (): void => {
+    addWords(database, unindexed)
+    unindexed.clear()
+  }
 
   const noteChange = (session: number, at: number): void =>
     void changedFrom.set(session, Math.min(at, changedFrom.get(session) ?? at))
@@ -141,16 +128,17 @@ export const openWriter = (database: Database, withheldStamp: string): Writer =>
       : takesOver
         ? withLargestTokens(event, old)
         : withLargestTokens(old, event)
-    const values = valuesOf(merged, takesOver || isOwn ? owner : old)
-    if (Bun.deepEquals(values, valuesOf(old, old))) return
-    update.run(...values, old.n)
+    if (!takesOver && STORED_FIELDS.every((field) => merged[field] === old[field])) return
+    const { transcript, session } = takesOver || isOwn ? owner : old
+    update.run(transcript, session, ...pack(merged), old.n)
     noteChange(old.session, old.at)
     if (merged.text === old.text) return
-    removeWords(database, old.n, old)
-    addWords(database, old.n, merged)
+    if (!unindexed.has(old.n)) removeWords(database, old.n, old)
+    unindexed.set(old.n, merged)
   }
 
   const dropEarlier = ({ transcript, session }: Owner): void => {
+    index()
     deleteEvents(database, "session = ? AND transcript = ?", session, transcript)
     noteChange(session, 0)
     // What was dropped may live on in a fork, which must then be read again.
@@ -163,6 +151,7 @@ export const openWriter = (database: Database, withheldStamp: string): Writer =>
     if (!database.inTransaction) return
     for (const [session, from] of changedFrom) reslice(database, session, from)
     for (const n of withCopies) database.query("UPDATE transcripts SET hasCopies = 1 WHERE n = ?").run(n)
+    index()
     database.run("COMMIT")
     changedFrom.clear()
     withCopies.clear()
@@ -179,11 +168,12 @@ export const openWriter = (database: Database, withheldStamp: string): Writer =>
     if (batch.dropsEarlier) dropEarlier(owner)
     let earliest = Infinity
     for (const event of events) {
-      earliest = Math.min(earliest, event.at)
-      if (hasForgotten && forgotten.get(event.key)) continue
-      const { changes, lastInsertRowid } = insert.run(...valuesOf(event, owner))
-      if (changes > 0) addWords(database, Number(lastInsertRowid), event)
-      else reconcile(event, owner)
+      const [key, at, kind, text] = event
+      earliest = Math.min(earliest, at)
+      if (hasForgotten && forgotten.get(key)) continue
+      const { changes, lastInsertRowid } = insert.run(transcript, session, ...event)
+      if (changes === 0) reconcile(unpack(event), owner)
+      else if (text) unindexed.set(Number(lastInsertRowid), { kind, text })
     }
     if (events.length > 0) noteChange(session, earliest)
     uncommitted += events.length

@@ -2,23 +2,25 @@ import { existsSync, readdirSync } from "node:fs"
 import { basename, join } from "node:path"
 import { userHome } from "../../config/locations.ts"
 import { amountOf, type Fields, fieldsOf, stringOf, timeOf } from "../loose.ts"
-import type { TranscriptFormat } from "../transcript.ts"
+import type { Cut, TranscriptFormat } from "../transcript.ts"
 import { claudeHome } from "./home.ts"
 import { readAssistant, readPrompt, readUsage, readUser } from "./messages.ts"
 import type { ClaudeReading, ClaudeState, Origin } from "./state.ts"
+import { needsDetails } from "./tools.ts"
 
 const SESSION_FILE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/
 const SUBAGENT_FILE = /^agent-(.+)\.jsonl$/
-/** The row's own type and what follows it, when nothing nested comes before it. */
-const ROW_TYPE = /^\{(?:"\w+":(?:"[^"]*"|null|true|false),)*?"type":"([\w-]+)",/
-const IDLE_PROGRESS = /^"data":\{(?:"type":"(?:bash|hook|mcp)_progress"|"message":\{"type":"user")/
-const TOOL_RESULT = /^"message":\{"role":"user","content":\[\{"tool_use_id":/
-const BULKY_BOOKKEEPING = new Set([
-  "api-request-blob",
-  "api-request",
-  "api-request-shape",
-  "file-history-snapshot",
-])
+/** Matches the start of a row whose own type is the given one, when nothing nested comes before it. */
+const rowOfType = (rest: string): RegExp =>
+  new RegExp(String.raw`^\{(?:"\w+":(?:"[^"]*"|null|true|false),)*?"type":${rest}`)
+const UNWANTED = rowOfType(
+  String.raw`"(?:api-request|file-history-snapshot|progress","data":\{(?:"type":"(?:bash|hook|mcp)_progress"|"message":\{"type":"user"))`,
+)
+const TOOL_RESULT = rowOfType(
+  String.raw`"user","message":\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)"`,
+)
+const BEFORE_DETAILS: Cut = { before: ',"toolUseResult":', closing: "}" }
+const BEFORE_REPEATED_HISTORY: Cut = { before: ',"normalizedMessages":', closing: "}}" }
 
 const originOf = (row: Fields, state: ClaudeState): Origin => {
   const { facts } = state
@@ -71,8 +73,9 @@ const read = (value: unknown, reading: ClaudeReading): void => {
   }
   const at = timeOf(row.timestamp)
   state.facts.sessionId ??= stringOf(row.sessionId)
-  // A branch starts with its parent's rows, and their times.
-  if (row.forkedFrom === undefined && row.sessionId !== undefined) state.facts.begunAt ??= at
+  // A fork starts with its parent's rows, and their times.
+  if (row.forkedFrom === undefined && row.sessionId && row.sessionId === state.facts.sessionId)
+    state.facts.begunAt ??= at
   const attachment = fieldsOf(row.attachment)
   const isQueued = attachment.type === "queued_command" && attachment.commandMode !== "task-notification"
   if (row.type === "user" || row.type === "assistant" || isQueued || row.type === "pr-link")
@@ -111,11 +114,16 @@ export const claudeFormat: TranscriptFormat<ClaudeState> = {
     pending: {},
     tasks: {},
   }),
-  skips: (head, { state, isFull }) => {
-    const [start = "", type = ""] = ROW_TYPE.exec(head) ?? []
-    if (type === "progress") return IDLE_PROGRESS.test(head.slice(start.length))
-    if (type !== "user") return BULKY_BOOKKEEPING.has(type)
-    return !isFull && TOOL_RESULT.test(head.slice(start.length)) && Object.keys(state.pending).length === 0
+  skips: (head, { state, isFull }) =>
+    UNWANTED.test(head) ||
+    (!isFull &&
+      head.includes('"tool_use_id"') &&
+      Object.keys(state.pending).length === 0 &&
+      TOOL_RESULT.test(head)),
+  cut: (head, { state }) => {
+    if (head.includes('"type":"progress","data":{"message"')) return BEFORE_REPEATED_HISTORY
+    const call = head.includes('"tool_use_id"') && TOOL_RESULT.exec(head)?.[1]
+    return call && !needsDetails(state.pending[call]) ? BEFORE_DETAILS : undefined
   },
   read,
 }

@@ -23,6 +23,10 @@ const PLAN_FILE = /[/\\]\.claude[/\\]plans[/\\][^/\\]+$/
 const NOT_RUN =
   /^(?:<tool_use_error>|The user doesn't want|Permission |\[Request interrupted|Claude requested)/
 
+/** Whether a call's outcome is in the client's own account of it, which is often most of a transcript's bytes. */
+export const needsDetails = (call: PendingCall | undefined): boolean =>
+  call !== undefined && OUTCOMES.get(call.tool) !== "edit"
+
 const statusOf = (status: unknown): PlanItem["status"] =>
   status === "completed" ? "done" : status === "in_progress" ? "active" : "pending"
 
