@@ -17,6 +17,7 @@ import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
 import { count } from "../text.ts"
 import { messageOf } from "../thrown.ts"
+import { checkHistory } from "./history-checks.ts"
 
 export interface Check {
   readonly subject: string
@@ -25,7 +26,7 @@ export interface Check {
   readonly fix?: string
 }
 
-type Verdict = Omit<Check, "subject">
+export type Verdict = Omit<Check, "subject">
 
 const WEEK_MILLISECONDS = 7 * 86_400_000
 /** The first git with `ls-files --sparse`. */
@@ -146,6 +147,7 @@ export const runChecks: Outcome<Array<Check>, CoreServices> = Effect.gen(functio
         "Roots",
         attempt(() => checkRoots(settings)),
       ),
+      about("History", checkHistory),
       about("Git", checkGit),
       about("PATH", attempt(checkPath)),
       ...(agents.length > 0 ? agents : [about("Agents", Effect.succeed(noAgent))]),

@@ -7,13 +7,15 @@ const MADE_UP =
   /^\s*(?:<(?:local-command-\w+|bash-\w+|task-notification|user-prompt-submit-hook|teammate-message)\b|\[Request interrupted by user|Caveat:|Stop hook)/
 /** Context that the client puts in front of what was typed. */
 const LEADING_CONTEXT = /^(?:\s*<(system-reminder|ide_\w+)>[\s\S]*?(?:<\/\1>|$))+/
+/** Built-in commands that take words, but ask nothing of the agent. */
+const CLIENT_COMMAND = /^\/?(?:compact|model|rename|resume|branch|effort|add-dir|config|export|mcp|plugin)$/
 const SYNTHETIC_MODEL = "<synthetic>"
 
 /** A slash command counts as a prompt only for the words given to it. */
 const slashCommandOf = (text: string): string => {
   const name = /<command-name>([^<]*)</.exec(text)?.[1]
   const words = /<command-args>([\s\S]*?)<\/command-args>/.exec(text)?.[1]?.trim()
-  return words ? `${name ?? ""} ${words}`.trim() : ""
+  return words && !CLIENT_COMMAND.test(name ?? "") ? `${name ?? ""} ${words}`.trim() : ""
 }
 
 const typedPartOf = (part: string): string => {
