@@ -9,7 +9,8 @@ const result = await build({
   configFile: false,
   envDir: false,
   logLevel: "silent",
-  css: { postcss: {} },
+  // Charts.css has @property rules that browsers drop as invalid, and the minifier must do the same.
+  css: { postcss: {}, lightningcss: { errorRecovery: true } },
   resolve: { alias: { "@ledge/core": join(import.meta.dir, "..", "core", "src") } },
   plugins: [solid()],
   build: {

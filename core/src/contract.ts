@@ -1,6 +1,8 @@
 import * as Schema from "effect/Schema"
+import { AGENT_NAMES } from "./agents/agent.ts"
 import type { Day, WeekId } from "./calendar.ts"
 import type { Settings } from "./config/settings.ts"
+import { GROUPINGS, type Hit, type SessionPage, type SessionSummary, type Stats } from "./history/records.ts"
 import type { MergedBranch } from "./scanner/pending.ts"
 import type { SessionRecord } from "./store/session-record.ts"
 import type { Task } from "./store/task/task.ts"
@@ -14,6 +16,9 @@ const MaybeText = Schema.optional(Text)
 const Seen = Schema.Struct({ n: Schema.Int, text: Text })
 const OnTask = { id: Text }
 const OnWeekItem = { week: Text, item: Seen }
+const InHistory = { agent: Schema.optional(Schema.Literals(AGENT_NAMES)), range: MaybeText }
+
+export type HistoryFilter = Schema.Struct<typeof InHistory>["Type"]
 
 /** The settings that the panel may see and change. None of them names a program or holds a secret. */
 export const PANEL_SETTINGS = [
@@ -22,6 +27,11 @@ export const PANEL_SETTINGS = [
   "scan.maxDepth",
   "scan.ignore",
   "scan.staleDays",
+  "history.agents",
+  "privacy.redactSecrets",
+  "privacy.redactEmails",
+  "privacy.capturePrompts",
+  "privacy.exclude",
   "ui.edge",
   "ui.theme",
 ] as const
@@ -68,6 +78,13 @@ export const Requests = {
   merged: Schema.Struct({}),
   dismiss: Schema.Struct({ repo: Text, isDismissed: Schema.Boolean }),
 
+  sessions: Schema.Struct({ ...InHistory, limit: Schema.Natural }),
+  session: Schema.Struct({ id: Text, turn: Schema.Natural }),
+  search: Schema.Struct({ ...InHistory, query: Text }),
+  stats: Schema.Struct({ ...InHistory, groupBy: Schema.Literals(GROUPINGS) }),
+  catchUp: Schema.Struct({}),
+  forget: Schema.Struct({ id: Text }),
+
   settings: Schema.Struct({}),
   setSetting: Schema.Struct({ name: Schema.Literals(PANEL_SETTINGS), value: Schema.Json }),
 }
@@ -95,6 +112,17 @@ export interface WeekPage extends Week {
   readonly next: WeekId
 }
 
+export interface SessionRow extends Omit<SessionSummary, "files" | "commits" | "pulls"> {
+  /** What it left behind, in a few words. */
+  readonly left: string
+}
+
+/** A session, with only the page of turns that holds the one asked for. */
+export interface TurnsPage extends SessionPage {
+  /** The number of the whole session's last turn. */
+  readonly last: number
+}
+
 interface Answers {
   readonly task: TaskPage
   readonly searchNotes: ReadonlyArray<Memory>
@@ -106,7 +134,14 @@ interface Answers {
   readonly undo: { readonly summary: string }
   readonly week: WeekPage
   readonly merged: ReadonlyArray<MergedBranch>
-  readonly settings: Pick<Settings, "roots" | "scan" | "ui"> & { readonly file: string }
+  readonly sessions: { readonly rows: ReadonlyArray<SessionRow>; readonly hasMore: boolean }
+  readonly session: TurnsPage
+  readonly search: ReadonlyArray<Hit>
+  readonly stats: Stats
+  readonly settings: Pick<Settings, "roots" | "scan" | "ui" | "history"> & {
+    readonly privacy: Omit<Settings["privacy"], "patterns" | "allowRemotePromptTransfer">
+    readonly file: string
+  }
 }
 
 export type AnswerOf<Name extends RequestName> = Name extends keyof Answers ? Answers[Name] : unknown

@@ -6,5 +6,7 @@ import "./styles/shell.css"
 import "./styles/lists.css"
 import "./styles/detail.css"
 import "./styles/overlays.css"
+import "./styles/history.css"
+import "./styles/stats.css"
 
 render(() => <App />, document.body)

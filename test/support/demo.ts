@@ -1,4 +1,5 @@
 import { utimesSync } from "node:fs"
+import { fillDemoHistory, RETRY_SESSION } from "./demo-history.ts"
 import type { Sandbox } from "./sandbox.ts"
 
 const ago = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString()
@@ -51,8 +52,8 @@ export const fillDemo = (box: Sandbox) => {
     retry,
     "Chose **exponential backoff** over a fixed delay, since most outages clear within minutes.\n\nDead end: `LISTEN/NOTIFY` drops events while the worker restarts.",
   )
-  ledge("link", retry, "5c903d8a-fc5c-427a-8e63-b81c13d7178c")
-  box.hook("Stop", "5c903d8a-fc5c-427a-8e63-b81c13d7178c", shop, { transcript_path: "/none.jsonl" })
+  ledge("link", retry, RETRY_SESSION)
+  box.hook("Stop", RETRY_SESSION, shop, { transcript_path: "/none.jsonl" })
   task(
     "Move invoices to the new tax API",
     api,
@@ -100,6 +101,8 @@ export const fillDemo = (box: Sandbox) => {
   box.git(api, "switch", "-qc", "tax-codes")
   commitAt(api, 3, "Map tax codes by region")
   utimesSync(box.write(`${site}/draft.md`, ""), new Date(ago(80)), new Date(ago(80)))
+  fillDemoHistory(box, [shop, api, site])
+  ledge("sync")
 }
 
 /** Every view of the demo. The palette is opened over its route. */
@@ -111,6 +114,9 @@ export const demoRoutes = (box: Sandbox) => ({
   repository: `/pending/${encodeURIComponent(box.path("code/shop"))}`,
   week: "/week",
   done: "/done",
+  history: "/history",
+  session: `/history/${RETRY_SESSION}`,
+  stats: "/stats",
   settings: "/settings",
   palette: "/current/retry-failed-webhooks",
 })

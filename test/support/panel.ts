@@ -38,7 +38,12 @@ export const startPanel = async (box: Sandbox, ...flags: string[]) => {
   return { url, token: url.hash.replace("#token=", ""), pid: child.pid, stop, [Symbol.asyncDispose]: stop }
 }
 
-const FETCHED_PARTS: Record<string, string> = { week: ".day", settings: ".setting" }
+const FETCHED_PARTS: Record<string, string> = {
+  week: ".day",
+  settings: ".setting",
+  history: ".list :is(.row, .empty)",
+  stats: ".list :is(.section:last-child td, .empty)",
+}
 
 /** Waits until the scan is over and the page shows all of that route. */
 export const untilDrawn = async (page: Page, route: string) => {

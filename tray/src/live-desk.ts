@@ -4,19 +4,21 @@ import { Home } from "@ledge/core/config/home.ts"
 import { userHome } from "@ledge/core/config/locations.ts"
 import type { CoreServices } from "@ledge/core/core.ts"
 import { attempt, type LedgeError, type Outcome, type Problem } from "@ledge/core/errors.ts"
+import { statIfPresent } from "@ledge/core/files.ts"
 import type { Scan } from "@ledge/core/scanner/pending.ts"
 import { rowsOf } from "@ledge/core/scanner/pending-work.ts"
 import { Scanner } from "@ledge/core/scanner/scanner.ts"
 import { Store } from "@ledge/core/store/store.ts"
 import { watchStore } from "@ledge/core/store/watch.ts"
 import { Weeks } from "@ledge/core/store/week/weeks.ts"
-import { type DeskView, toTaskRow } from "@ledge/core/views/desk.ts"
+import { type DeskView, type HistoryState, toTaskRow } from "@ledge/core/views/desk.ts"
 import { itemsOn } from "@ledge/core/views/today.ts"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import * as Layer from "effect/Layer"
+import { catchUpApart } from "./history-apart.ts"
 import { scanApart } from "./scan-apart.ts"
 import { isScanDue, TICK_MILLISECONDS } from "./schedule.ts"
 
@@ -29,6 +31,8 @@ interface LiveDeskMethods {
   readonly subscribe: (listener: Listener) => () => void
   readonly refresh: () => void
   readonly rescan: () => void
+  /** Has what is new in the enabled agents' transcripts read into history. */
+  readonly catchUp: () => void
 }
 
 /** The desk, kept up to date against the files and scanned on schedule for as long as the layer lives. */
@@ -48,33 +52,40 @@ interface Scanning {
   failure: Problem | undefined
 }
 
-const readDesk: (scanning: Scanning) => Outcome<DeskView, CoreServices> = Effect.fnUntraced(function* ({
-  scan,
-  isScanning,
-  failure,
-}) {
-  const day = yield* today
-  const { tasks: folder } = yield* Home
-  const listing = yield* (yield* Store).list.pipe(
-    Effect.catch(({ message }) =>
-      Effect.succeed({ tasks: [], problems: [{ file: folder, line: 1, cause: message }] }),
-    ),
-  )
-  const week = yield* (yield* Weeks).readOrReport(weekOf(day))
-  const config = yield* (yield* Config).settingsOrDefaults
-  return {
-    today: day,
-    week: weekOf(day),
-    userHome: userHome(),
-    theme: config.settings.ui.theme,
-    tasks: listing.tasks.map(toTaskRow),
-    todayItems: itemsOn(week.week, day),
-    problems: [...listing.problems, ...week.problems, ...config.problems, ...(failure ? [failure] : [])],
-    pending: scan ? yield* rowsOf(scan, listing.tasks) : [],
-    scan: scan && { at: scan.scannedAt, checked: scan.checked },
-    isScanning,
-  }
-})
+type Syncing = Omit<HistoryState, "isOn" | "changedAt">
+
+const changeTimeOf = (file: string): number => statIfPresent(file)?.mtimeMs ?? 0
+
+const readDesk: (scanning: Scanning, syncing: Syncing) => Outcome<DeskView, CoreServices> = Effect.fnUntraced(
+  function* ({ scan, isScanning, failure }, syncing) {
+    const day = yield* today
+    const { tasks: folder, history } = yield* Home
+    const listing = yield* (yield* Store).list.pipe(
+      Effect.catch(({ message }) =>
+        Effect.succeed({ tasks: [], problems: [{ file: folder, line: 1, cause: message }] }),
+      ),
+    )
+    const week = yield* (yield* Weeks).readOrReport(weekOf(day))
+    const config = yield* (yield* Config).settingsOrDefaults
+    return {
+      today: day,
+      week: weekOf(day),
+      userHome: userHome(),
+      theme: config.settings.ui.theme,
+      tasks: listing.tasks.map(toTaskRow),
+      todayItems: itemsOn(week.week, day),
+      problems: [...listing.problems, ...week.problems, ...config.problems, ...(failure ? [failure] : [])],
+      pending: scan ? yield* rowsOf(scan, listing.tasks) : [],
+      scan: scan && { at: scan.scannedAt, checked: scan.checked },
+      isScanning,
+      history: {
+        ...syncing,
+        isOn: config.settings.history.agents.length > 0,
+        changedAt: changeTimeOf(history),
+      },
+    }
+  },
+)
 
 /** Runs `work` each time the latch opens. Requests that come meanwhile add up to one more run. */
 const whenAsked = <R>(latch: Latch.Latch, work: Outcome<unknown, R>): Effect.Effect<never, never, R> =>
@@ -92,11 +103,14 @@ const make = Effect.gen(function* () {
   const [stale, scanWanted] = [yield* Latch.make(false), yield* Latch.make(true)]
   const refresh = (): void => void stale.openUnsafe()
   const rescan = (): void => void scanWanted.openUnsafe()
+  const syncWanted = yield* Latch.make(true)
+  const catchUp = (): void => void syncWanted.openUnsafe()
+  let syncing: Syncing = { isSyncing: false }
   const watcher = yield* Effect.acquireRelease(
     attempt(() => watchStore(paths, refresh)),
     (open) => Effect.sync(() => open[Symbol.dispose]()),
   )
-  let desk = yield* readDesk(scanning)
+  let desk = yield* readDesk(scanning, syncing)
   let scanStartedAt = yield* Clock.currentTimeMillis
 
   const publish = Effect.gen(function* () {
@@ -105,7 +119,7 @@ const make = Effect.gen(function* () {
     // A command run in a terminal may have scanned more recently than we did.
     const last = yield* scanner.last
     if (last && last.scannedAt > (scanning.scan?.scannedAt ?? "")) scanning.scan = last
-    desk = yield* readDesk(scanning)
+    desk = yield* readDesk(scanning, syncing)
     for (const listener of listeners) listener(desk)
   })
 
@@ -123,18 +137,37 @@ const make = Effect.gen(function* () {
     refresh()
   })
 
+  const syncNow = Effect.gen(function* () {
+    const report = (next: Syncing): void => {
+      syncing = next
+      refresh()
+    }
+    if ((yield* config.settingsOrDefaults).settings.history.agents.length === 0)
+      return report({ isSyncing: false })
+    report({ ...syncing, isSyncing: true })
+    const failure = yield* catchUpApart(paths.root, (percent) => {
+      // A last message can arrive after its sender has ended.
+      if (syncing.isSyncing) report({ ...syncing, percent })
+    }).pipe(Effect.match({ onSuccess: () => undefined, onFailure: ({ message }) => message }))
+    report({ isSyncing: false, failure })
+  })
+
   const tick = Effect.gen(function* () {
     const before = yield* Clock.currentTimeMillis
     yield* Effect.sleep(TICK_MILLISECONDS)
     const now = yield* Clock.currentTimeMillis
     const { settings } = yield* config.settingsOrDefaults
     watcher.renew()
-    if ((yield* today) !== desk.today) refresh()
-    if (isScanDue({ now, lastTick: before, lastScan: scanStartedAt }, settings.scan.intervalMinutes)) rescan()
+    if ((yield* today) !== desk.today || changeTimeOf(paths.history) !== desk.history.changedAt) refresh()
+    if (isScanDue({ now, lastTick: before, lastScan: scanStartedAt }, settings.scan.intervalMinutes)) {
+      rescan()
+      catchUp()
+    }
   })
 
   yield* Effect.forkScoped(whenAsked(stale, publish))
   yield* Effect.forkScoped(whenAsked(scanWanted, scanNow))
+  yield* Effect.forkScoped(whenAsked(syncWanted, syncNow))
   yield* Effect.forkScoped(Effect.forever(Effect.catchCause(tick, Effect.logError)))
   return LiveDesk.of({
     current: () => desk,
@@ -146,5 +179,6 @@ const make = Effect.gen(function* () {
     },
     refresh,
     rescan,
+    catchUp,
   })
 })

@@ -10,6 +10,7 @@ import {
   shortId,
   totalOf,
 } from "@ledge/core/views/amounts.ts"
+import { shownSteps } from "@ledge/core/views/steps.ts"
 import { describeAge } from "@ledge/core/views/time.ts"
 import { accent, bold, dim, green, red } from "../terminal/output.ts"
 import { cell, table } from "../terminal/table.ts"
@@ -60,10 +61,7 @@ const stepLines = (step: Step, folder: string): Array<string> => {
 }
 
 const turnText = ({ n, at, prompt, steps }: Turn, folder: string): string => {
-  const lastList = steps.findLast(({ items }) => items?.length)
-  const lines = steps
-    .filter((step) => !step.items?.length || step === lastList)
-    .flatMap((step) => stepLines(step, folder))
+  const lines = shownSteps(steps).flatMap((step) => stepLines(step, folder))
   const calls = steps.filter(({ kind }) => kind === "tool-call").length
   const facts = [at.slice(0, 16).replace("T", " "), calls > 0 && count(calls, "tool call")]
   return [

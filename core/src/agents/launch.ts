@@ -7,6 +7,7 @@ import { userHome, withTilde } from "../config/locations.ts"
 import type { CoreServices } from "../core.ts"
 import { type Outcome, Refused } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
+import { History } from "../history/history.ts"
 import { branchOfHead, enclosingCheckout, readHead } from "../scanner/checkout.ts"
 import { linkedWorktrees } from "../scanner/discover.ts"
 import { readSession } from "../store/session-record.ts"
@@ -22,6 +23,11 @@ export interface Launch {
   readonly sessionId: string
   /** Set for a new session, which must be linked to this task before it starts. */
   readonly linkTo?: string | undefined
+}
+
+interface Origin {
+  readonly agent?: string | undefined
+  readonly repo?: string | undefined
 }
 
 /** After this long, a fresh brief serves better than an old conversation. */
@@ -48,10 +54,22 @@ const checked = (launch: Launch): Outcome<Launch> => {
   return Bun.which(program) ? Effect.succeed(launch) : new Refused({ message: `${program} is not on PATH.` })
 }
 
+/** A session that no hook saw is known only to history. */
+const originOf: (sessionId: string) => Outcome<Origin | undefined, Home | History> = Effect.fnUntraced(
+  function* (sessionId) {
+    const record = readSession(yield* Home, sessionId)
+    if (record) return record
+    const row = yield* (yield* History).ask({}, ({ sessions }) =>
+      sessions.values().find(({ id }) => id === sessionId),
+    )
+    return row && { agent: row.agent, repo: row.folder ?? undefined }
+  },
+)
+
 const resumeSession: (sessionId: string, task: TaskFields | undefined) => Outcome<Launch, CoreServices> =
   Effect.fnUntraced(function* (sessionId, task) {
     const settings = yield* (yield* Config).settings
-    const record = readSession(yield* Home, sessionId)
+    const record = yield* originOf(sessionId)
     const agent = record?.agent === "codex" || record?.agent === "gemini" ? record.agent : "claude"
     const flag = { claude: settings.claude.resumeFlag, codex: "resume", gemini: "--resume" }[agent]
     const folder =
@@ -67,8 +85,8 @@ export const planLaunch: (id: string, isFresh: boolean) => Outcome<Launch, CoreS
     const owner = tasks.find(({ sessions }) => sessions.includes(id))
     const isSession =
       isSafeFileId(id) &&
-      (owner ?? readSession(paths, id)) !== undefined &&
-      !tasks.some((task) => task.id === id)
+      !tasks.some((task) => task.id === id) &&
+      (owner ?? (yield* originOf(id))) !== undefined
     if (isSession && !isFresh) return yield* resumeSession(id, owner)
 
     const task = yield* store.get(isSession && owner ? owner.id : id)

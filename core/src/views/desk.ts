@@ -13,6 +13,17 @@ export interface TaskRow
     "id" | "title" | "status" | "order" | "repo" | "branch" | "planned" | "parked" | "updated" | "progress"
   > {}
 
+export interface HistoryState {
+  /** Some agent is enabled. */
+  readonly isOn: boolean
+  /** When any process last wrote history, or 0 while there is none. */
+  readonly changedAt: number
+  readonly isSyncing: boolean
+  /** Known once a sync has found something to read. */
+  readonly percent?: number | undefined
+  readonly failure?: string | undefined
+}
+
 /** Everything that the panel's lists and the tray's menu show. */
 export interface DeskView {
   readonly today: Day
@@ -26,6 +37,7 @@ export interface DeskView {
   /** Absent until the first scan has finished. */
   readonly scan?: { readonly at: string; readonly checked: number } | undefined
   readonly isScanning: boolean
+  readonly history: HistoryState
 }
 
 export const toTaskRow = ({

@@ -74,7 +74,7 @@ export const App = (): JSX.Element => {
       class="app"
       classList={{
         "has-detail": item() !== undefined,
-        "is-busy": desk.isScanning && connection() !== "lost",
+        "is-busy": (desk.isScanning || desk.history.isSyncing) && connection() !== "lost",
       }}
     >
       <nav class="tabs" aria-label="Daily views">

@@ -1,5 +1,6 @@
 import { clip, fold, oneLine } from "@ledge/core/text.ts"
 import type { TaskRow } from "@ledge/core/views/desk.ts"
+import { placeOf } from "../history/state.ts"
 import { call } from "../state/api.ts"
 import { taskById } from "../state/desk.ts"
 import { type Action, ask, matching } from "../state/prompt.ts"
@@ -8,6 +9,8 @@ import { act, undo } from "../state/toast.ts"
 import { taskActions, taskChoices } from "../task/actions.ts"
 import { MODIFIER } from "../ui/keys.ts"
 import { VIEWS } from "./views.ts"
+
+const SESSIONS_OFFERED = 6
 
 const openTask = (task: TaskRow | undefined): void => task && go(task.status, task.id)
 
@@ -55,14 +58,32 @@ const excerpt = (body: string, typed: string): string => {
   return clip(`${start > 0 ? "…" : ""}${line.slice(start).trim()}`, 120)
 }
 
+const sessionChoices = async (query: string): Promise<Array<Action>> =>
+  (await call("search", { query }).catch(() => []))
+    .flatMap(({ sessionId, turn, title, snippet }): Action | [] =>
+      sessionId === undefined
+        ? []
+        : {
+            label: clip(title || "Untitled", 44),
+            icon: "history",
+            detail: snippet,
+            group: "Sessions",
+            run: () => go("history", placeOf(sessionId, turn)),
+          },
+    )
+    .slice(0, SESSIONS_OFFERED)
+
 export const openPalette = (): void => {
   const actions = availableActions()
   ask({
-    label: "Search tasks and notes, or run an action",
+    label: "Search tasks, notes and sessions, or run an action",
     choices: (typed) => (typed ? [...matching(actions, typed), ...taskChoices(typed, openTask)] : actions),
     moreChoices: async (typed) => {
       if (typed === "") return []
-      const notes = await call("searchNotes", { query: typed }).catch(() => [])
+      const [notes, sessions] = await Promise.all([
+        call("searchNotes", { query: typed }).catch(() => []),
+        sessionChoices(typed),
+      ])
       const found = notes.map(
         ({ taskId, taskTitle, body }): Action => ({
           label: excerpt(body, typed),
@@ -72,7 +93,7 @@ export const openPalette = (): void => {
           run: () => openTask(taskById(taskId)),
         }),
       )
-      return [...found, addTask(typed)]
+      return [...found, ...sessions, addTask(typed)]
     },
   })
 }

@@ -1,5 +1,8 @@
 import { withStatus } from "@ledge/core/store/task/task.ts"
 import type { Component } from "solid-js"
+import { History } from "../history/History.tsx"
+import { SessionDetail } from "../history/SessionDetail.tsx"
+import { Stats } from "../history/Stats.tsx"
 import { desk } from "../state/desk.ts"
 import { route } from "../state/route.ts"
 import { TaskDetail } from "../task/TaskDetail.tsx"
@@ -65,6 +68,8 @@ export const VIEWS: ReadonlyArray<View> = [
     isWide: true,
   },
   { name: "done", title: "Done", icon: "done", list: Done, detail: TaskDetail },
+  { name: "history", title: "History", icon: "history", list: History, detail: SessionDetail },
+  { name: "stats", title: "Stats", icon: "chart", list: Stats },
   { name: "settings", title: "Settings", icon: "settings", list: Settings },
 ]
 

@@ -14,6 +14,7 @@ const NOTHING_YET: Omit<DeskView, "tasks"> = {
   problems: [],
   pending: [],
   isScanning: true,
+  history: { isOn: false, changedAt: 0, isSyncing: false },
 }
 
 const [deskStore, setDesk] = createStore(NOTHING_YET)
@@ -66,17 +67,18 @@ export interface Fetched<A> {
 }
 
 /**
- * An answer that is fetched again after each push. It is merged into the last one, and stays beside an
- * error, so that open editors and focus survive.
+ * An answer that is fetched again after each push, or else when `version` changes. It is merged into the last
+ * one, and stays beside an error, so that open editors and focus survive.
  */
 export const createLive = <Name extends RequestName>(
   name: Name,
   request: () => RequestOf<Name> | undefined,
+  version: () => unknown = revision,
 ): Fetched<AnswerOf<Name>> => {
   const [fetched, setFetched] = createStore<Fetched<unknown>>({ value: undefined, error: undefined })
   createEffect(() => {
     const asked = request()
-    if (revision() === 0 || asked === undefined) return
+    if (version() === 0 || asked === undefined) return
     let isLatest = true
     onCleanup(() => {
       isLatest = false

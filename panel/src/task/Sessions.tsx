@@ -2,6 +2,7 @@ import type { SessionLine } from "@ledge/core/contract.ts"
 import { describeAge } from "@ledge/core/views/time.ts"
 import { For, type JSX, Show } from "solid-js"
 import { now } from "../state/desk.ts"
+import { hrefOf } from "../state/route.ts"
 import { Section } from "../ui/parts.tsx"
 import { launch } from "./actions.ts"
 
@@ -20,7 +21,9 @@ export const Sessions = (props: { readonly sessions: ReadonlyArray<SessionLine> 
               <span class="dot" classList={{ live: session.isRunning }} />
               <div>
                 <p>
-                  {session.title ?? `Session ${session.id.slice(0, 8)}`}{" "}
+                  <a href={hrefOf("history", session.id)}>
+                    {session.title ?? `Session ${session.id.slice(0, 8)}`}
+                  </a>{" "}
                   <span class="muted">{factsOf(session)}</span>
                 </p>
                 <Show when={session.summary}>

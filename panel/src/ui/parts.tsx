@@ -107,6 +107,10 @@ const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone:
 export const formatDay = (day: string): string =>
   Number.isNaN(Date.parse(day)) ? day : DAY.format(new Date(day))
 
+/** As `formatDay`, but with the year when that is not this one. */
+export const formatPastDay = (day: string, today: string): string =>
+  day.slice(0, 4) === today.slice(0, 4) ? formatDay(day) : formatDays([day])
+
 /** `2 – 8 Mar 2026`. */
 export const formatDays = (days: ReadonlyArray<string>): string =>
   DATE.formatRange(new Date(days[0] ?? ""), new Date(days.at(-1) ?? ""))

@@ -1,8 +1,10 @@
+import { AGENT_NAMES } from "@ledge/core/agents/agent.ts"
 import type { PanelSetting } from "@ledge/core/contract.ts"
 import { For, type JSX, Show } from "solid-js"
 import { createLive, shortPath } from "../state/desk.ts"
 import { act } from "../state/toast.ts"
-import { Section, ViewHeader, Warning } from "../ui/parts.tsx"
+import { Checkbox, Section, ViewHeader, Warning } from "../ui/parts.tsx"
+import { Segments } from "../ui/Segments.tsx"
 
 interface Props<Value> {
   readonly name: PanelSetting
@@ -10,29 +12,37 @@ interface Props<Value> {
   readonly value: Value
 }
 
-const save = (name: PanelSetting, value: string | number | Array<string>): Promise<unknown> =>
+const save = (name: PanelSetting, value: string | number | boolean | Array<string>): Promise<unknown> =>
   act("setSetting", { name, value }, "Saved")
 
 const Choice = (props: Props<string> & { readonly options: ReadonlyArray<string> }): JSX.Element => (
   <div class="setting">
     <span>{props.label}</span>
-    <div class="segments" role="radiogroup" aria-label={props.label}>
-      <For each={props.options}>
-        {(option) => (
-          <label>
-            <input
-              type="radio"
-              name={props.name}
-              checked={props.value === option}
-              onChange={() => save(props.name, option)}
-            />
-            {option}
-          </label>
-        )}
-      </For>
-    </div>
+    <Segments
+      label={props.label}
+      options={props.options}
+      value={props.value}
+      onPick={(option) => save(props.name, option)}
+    />
   </div>
 )
+
+const Switch = (props: {
+  readonly label: string
+  readonly isOn: boolean
+  readonly onSet: (isOn: boolean) => Promise<unknown>
+}): JSX.Element => (
+  <div class="setting">
+    <span>{props.label}</span>
+    <Checkbox label={props.label} done={props.isOn} onSet={props.onSet} />
+  </div>
+)
+
+const PRIVACY_SWITCHES = [
+  ["redactSecrets", "Redact secrets"],
+  ["redactEmails", "Redact email addresses"],
+  ["capturePrompts", "Keep the text of conversations"],
+] as const
 
 const Amount = (props: Props<number>): JSX.Element => (
   <label class="setting">
@@ -107,6 +117,44 @@ export const Settings = (): JSX.Element => {
                 label="Days until work is folded as older"
                 value={current().scan.staleDays}
               />
+            </Section>
+            <Section title="History">
+              <For each={AGENT_NAMES}>
+                {(agent) => (
+                  <Switch
+                    label={`Keep up with ${agent}`}
+                    isOn={current().history.agents.includes(agent)}
+                    onSet={(isOn) =>
+                      save(
+                        "history.agents",
+                        AGENT_NAMES.filter((name) =>
+                          name === agent ? isOn : current().history.agents.includes(name),
+                        ),
+                      )
+                    }
+                  />
+                )}
+              </For>
+            </Section>
+            <Section title="Privacy">
+              <For each={PRIVACY_SWITCHES}>
+                {([name, label]) => (
+                  <Switch
+                    label={label}
+                    isOn={current().privacy[name]}
+                    onSet={(isOn) => save(`privacy.${name}`, isOn)}
+                  />
+                )}
+              </For>
+              <Lines
+                name="privacy.exclude"
+                label="Folders whose sessions are never read, one a line"
+                value={current().privacy.exclude}
+              />
+              <p class="hint">
+                These hold for what is read from now on. <code>ledge sync --force</code> reads everything
+                again, and <code>ledge forget</code> removes sessions.
+              </p>
             </Section>
             <p class="hint">
               Settings that name a program, such as <code>terminal</code> and <code>claude.command</code>, are

@@ -23,10 +23,11 @@ import * as Effect from "effect/Effect"
 import { LiveDesk } from "../live-desk.ts"
 import { scanApart } from "../scan-apart.ts"
 import { openInTerminal } from "../system/terminal.ts"
+import { historyHandlers } from "./history-handlers.ts"
 
 export type PanelServices = CoreServices | LiveDesk
 
-type Handlers = {
+export type Handlers = {
   readonly [Name in RequestName]: (request: RequestOf<Name>) => Outcome<AnswerOf<Name>, PanelServices>
 }
 
@@ -128,12 +129,22 @@ export const handlers: Handlers = {
     yield* (yield* Dismissals).set(status, status.findings, isDismissed)
   }),
 
+  ...historyHandlers,
+
   settings: Effect.fnUntraced(function* () {
-    const { roots, scan, ui } = yield* (yield* Config).settings
-    return { roots, scan, ui, file: (yield* Home).config }
+    const {
+      roots,
+      scan,
+      ui,
+      history,
+      privacy: { redactSecrets, redactEmails, capturePrompts, exclude },
+    } = yield* (yield* Config).settings
+    const privacy = { redactSecrets, redactEmails, capturePrompts, exclude }
+    return { roots, scan, ui, history, privacy, file: (yield* Home).config }
   }),
   setSetting: Effect.fnUntraced(function* ({ name, value }) {
     yield* (yield* Config).set({ [name]: value })
-    if (!name.startsWith("ui.")) (yield* LiveDesk).rescan()
+    if (/^(?:history|privacy)\./.test(name)) (yield* LiveDesk).catchUp()
+    else if (!name.startsWith("ui.")) (yield* LiveDesk).rescan()
   }),
 }

@@ -1,0 +1,29 @@
+import { attemptAsync, type Outcome, SystemFailure } from "@ledge/core/errors.ts"
+import { bunCommand, ledgeCommand } from "@ledge/core/install.ts"
+import { runProgram } from "@ledge/core/process.ts"
+import * as Effect from "effect/Effect"
+
+/** Forgetting waits for any sync that is under way. */
+const FORGET_MILLISECONDS = 15 * 60_000
+
+/** Reads in a process of its own, so that a large history neither holds up the server nor stays in its memory. */
+export const catchUpApart = (root: string, onProgress: (percent: number) => void): Outcome<void> =>
+  Effect.acquireUseRelease(
+    Effect.sync(() =>
+      Bun.spawn([...bunCommand("tray/src/catch-up-main.ts"), root], {
+        stdio: ["ignore", "ignore", "pipe"],
+        ipc: (percent: number) => onProgress(percent),
+      }),
+    ),
+    (child) =>
+      Effect.flatMap(
+        attemptAsync(() => Promise.all([child.stderr.text(), child.exited])),
+        ([complaint, code]) =>
+          code === 0 ? Effect.void : new SystemFailure({ message: complaint.trim() || `exit code ${code}` }),
+      ),
+    (child) => Effect.sync(() => child.kill()),
+  )
+
+/** Erasing rewrites the database, which takes as long as history is large. */
+export const forgetApart = (sessionId: string): Outcome<string> =>
+  runProgram(ledgeCommand("forget", "--", sessionId), { timeout: FORGET_MILLISECONDS })
