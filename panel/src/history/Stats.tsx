@@ -26,8 +26,21 @@ const [measureName, setMeasure] = createSignal<keyof typeof MEASURES>("time")
 const [other, setOther] = createSignal<Grouping>("model")
 const measure = (): (typeof MEASURES)[keyof typeof MEASURES] => MEASURES[measureName()]
 
-const labelOf = (groupBy: Grouping, key: string): string =>
-  (groupBy === "project" ? projectName(key) : groupBy === "task" && taskById(key)?.title) || key || "None"
+/** Projects that share a name are told apart by the folder above. */
+const projectLabel = (key: string, groups: Counted["groups"]): string =>
+  groups.some((group) => group.key !== key && projectName(group.key) === projectName(key))
+    ? key.split(/[/\\]/).slice(-2).join("/")
+    : projectName(key)
+
+const labelOf = ({ groupBy, groups }: Counted, key: string): string =>
+  (groupBy === "project" ? projectLabel(key, groups) : groupBy === "task" && taskById(key)?.title) ||
+  key ||
+  "None"
+
+const pointsOf = (stats: Counted): Array<Point> =>
+  stats.groups
+    .map((group) => ({ label: labelOf(stats, group.key), amount: measure().of(group) }))
+    .sort((left, right) => right.amount - left.amount)
 
 const Figure = (props: {
   readonly name: string
@@ -92,12 +105,7 @@ const Breakdown = (props: { readonly groupBy: Grouping; readonly aside?: JSX.Ele
   const stats = createHistoric("stats", () => ({ ...filter(), groupBy: props.groupBy }))
   const [limit, setLimit] = createSignal(BARS_AT_FIRST)
   const groupBy = (): Grouping => stats.value?.groupBy ?? props.groupBy
-  const points = createMemo(
-    (): Array<Point> =>
-      (stats.value?.groups ?? [])
-        .map((group) => ({ label: labelOf(groupBy(), group.key), amount: measure().of(group) }))
-        .sort((left, right) => right.amount - left.amount),
-  )
+  const points = createMemo(() => (stats.value ? pointsOf(stats.value) : []))
   return (
     <Section title={`By ${groupBy()}`} aside={props.aside}>
       <Warning text={stats.error} />
