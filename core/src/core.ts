@@ -4,13 +4,15 @@ import { History } from "./history/history.ts"
 import { Dismissals } from "./scanner/dismissals.ts"
 import { Scanner } from "./scanner/scanner.ts"
 import { type StoreServices, storeLayer } from "./store-layer.ts"
+import { Summariser } from "./summariser/summariser.ts"
 
-export type CoreServices = StoreServices | Config | Scanner | Dismissals | History
+export type CoreServices = StoreServices | Config | Scanner | Dismissals | History | Summariser
 
 /** Every service, over the store at `root`. Building it reads nothing. */
 export const coreLayer = (root: string): Layer.Layer<CoreServices> =>
   Scanner.layer.pipe(
     Layer.provideMerge(History.layer),
+    Layer.provideMerge(Summariser.layer),
     Layer.provideMerge(Dismissals.layer),
     Layer.provideMerge(Config.layer),
     Layer.provideMerge(storeLayer(root)),

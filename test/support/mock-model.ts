@@ -20,15 +20,25 @@ const nextStep = (scripts: Script[], conversation: string, resultMarker: string)
   return command ? { command } : { text: script.reply }
 }
 
-/** A model on loopback. `conversations` holds what each request showed it. */
-export const mockModel = (scripts: Script[], vendor: Vendor = anthropic) => {
+/** Answers the summariser, given its request as JSON: an object as structured output, a string as prose. */
+export type Answerer = (question: string) => object | string | Promise<object | string>
+
+/** A model on loopback. `conversations` holds what each request showed it, and `questions` the summariser's. */
+export const mockModel = (scripts: Script[], vendor: Vendor = anthropic, answerer: Answerer = () => "OK") => {
+  const questions: string[] = []
   const conversations: string[] = []
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
+    idleTimeout: 0,
     routes: {
       [vendor.route]: async (request) => {
         const body = await request.json()
+        if (vendor.isQuestion?.(body)) {
+          questions.push(JSON.stringify(body))
+          const answer = await answerer(JSON.stringify(body))
+          return vendor.answer(body, typeof answer === "string" ? { text: answer } : { structured: answer })
+        }
         const conversation = JSON.stringify(body[vendor.field])
         conversations.push(conversation)
         return vendor.answer(body, nextStep(scripts, conversation, vendor.resultMarker))
@@ -39,6 +49,7 @@ export const mockModel = (scripts: Script[], vendor: Vendor = anthropic) => {
   const url = server.url.origin
   return {
     conversations,
+    questions,
     url,
     env: {
       ...vendor.env(url),

@@ -19,6 +19,21 @@ export const authorOf = (environment: NodeJS.ProcessEnv): AuthorIdentity => {
   return { name: environment.GEMINI_CLI === "1" ? "gemini" : "you" }
 }
 
+/** What else ties a process to the session or project that started it. */
+const SESSION_TRACES = [
+  "CLAUDE_PROJECT_DIR",
+  "CLAUDE_ENV_FILE",
+  "CLAUDE_PID",
+  "GEMINI_CLI",
+  "GEMINI_SESSION_ID",
+]
+
+/** The environment for a child that must not pass for the session that Ledge is running in. */
+export const withoutSession = (environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv => {
+  const names = [...SESSION_VARIABLES.map(([, variable]) => variable), ...SESSION_TRACES]
+  return Object.fromEntries(Object.entries(environment).filter(([name]) => !names.includes(name)))
+}
+
 /** Gemini CLI tells its shell commands that they are its own, but not in which session. */
 export const namesItsSession = (agent: AgentName): boolean =>
   SESSION_VARIABLES.some(([name]) => name === agent)

@@ -20,6 +20,8 @@ const ENTRIES = {
   appLog: "app.log",
   history: "history.db",
   historyLock: ".history.lock",
+  summariser: "summariser.json",
+  summariserLock: ".summariser.lock",
   forgotten: "forgotten.json",
   cache: "cache",
 } as const

@@ -16,6 +16,11 @@ const isPattern = (source: string): boolean => {
   }
 }
 
+const isBaseUrl = (text: string): boolean => {
+  const url = URL.parse(text)
+  return text === "" || (url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password)
+}
+
 export const defaultTerminal = (platform: NodeJS.Platform): string =>
   platform === "darwin" ? "Terminal.app" : platform === "win32" ? "wt" : "x-terminal-emulator"
 
@@ -57,6 +62,36 @@ export const Settings = Schema.suspend(() =>
         capturePrompts: orElse(Schema.Boolean, true),
         exclude: orElse(Schema.Array(Schema.NonEmptyString), []),
         allowRemotePromptTransfer: orElse(Schema.Boolean, false),
+      }),
+      {},
+    ),
+    summariser: orElse(
+      Schema.Struct({
+        provider: orElse(
+          Schema.Literals(["agent", "claude", "ollama", "openai", "anthropic", "none"]),
+          "agent",
+        ),
+        model: orElse(Schema.String, ""),
+        baseUrl: orElse(
+          Schema.String.check(
+            Schema.makeFilter(
+              (text) => isBaseUrl(text) || "Expected an http or https address with no password",
+            ),
+          ),
+          "",
+        ),
+        apiKeyEnv: orElse(
+          Schema.String.check(
+            Schema.makeFilter(
+              (text) =>
+                /^([A-Z_][A-Z\d_]*)?$/.test(text) ||
+                "Expected a variable's name, such as OPENAI_API_KEY, and not the key",
+            ),
+          ),
+          "",
+        ),
+        dailyCap: orElse(Schema.Natural, 50),
+        timeoutSeconds: orElse(Positive, 90),
       }),
       {},
     ),

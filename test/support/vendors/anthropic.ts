@@ -1,10 +1,13 @@
 import { eventStream, freshId, type Step, type Vendor } from "./vendor.ts"
 
 const reply = (model: string, step: Step) => {
-  const [block, delta] = step.command
+  const tool = step.structured
+    ? { name: "StructuredOutput", input: step.structured }
+    : step.command && { name: "Bash", input: { command: step.command } }
+  const [block, delta] = tool
     ? [
-        { type: "tool_use", id: freshId("toolu"), name: "Bash", input: {} },
-        { type: "input_json_delta", partial_json: JSON.stringify({ command: step.command }) },
+        { type: "tool_use", id: freshId("toolu"), name: tool.name, input: {} },
+        { type: "input_json_delta", partial_json: JSON.stringify(tool.input) },
       ]
     : [
         { type: "text", text: "" },
@@ -21,7 +24,7 @@ const reply = (model: string, step: Step) => {
     { type: "content_block_stop", index: 0 },
     {
       type: "message_delta",
-      delta: { stop_reason: step.command ? "tool_use" : "end_turn" },
+      delta: { stop_reason: tool ? "tool_use" : "end_turn" },
       usage: { output_tokens: 10 },
     },
     { type: "message_stop" },
@@ -32,6 +35,7 @@ export const anthropic: Vendor = {
   route: "/v1/messages",
   field: "messages",
   resultMarker: '"tool_result"',
+  isQuestion: (body) => body.tools?.some(({ name }) => name === "StructuredOutput"),
   answer: (body, step) => {
     const isCompaction = JSON.stringify(body.messages.slice(-2)).includes("<summary>")
     return reply(body.model, isCompaction ? { text: "<summary>Work was done.</summary>" } : step)

@@ -1,6 +1,8 @@
 export interface Step {
   command?: string
   text?: string
+  /** The answer to a request for structured output. */
+  structured?: unknown
 }
 
 /** One vendor's wire format. */
@@ -9,6 +11,8 @@ export interface Vendor {
   /** The part of a request that holds the conversation, and the text that marks each tool result in it. */
   field: string
   resultMarker: string
+  /** Whether a request asks for structured output, as the summariser's do. */
+  isQuestion?(body): boolean
   answer(body, step: Step): Response
   /** What points its client at the mock, and keeps it from going anywhere else. */
   env(url: string): Record<string, string>
