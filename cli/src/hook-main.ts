@@ -10,6 +10,9 @@ const DEADLINE_MILLISECONDS = 3000
 /** Codex allows a closing session about a second, whatever timeout the hook declares. */
 const END_DEADLINE_MILLISECONDS = 800
 
+// The agent that Ledge itself runs to summarise must never start another capture.
+if (process.env.LEDGE_CAPTURE === "1") process.exit(0)
+
 const root = ledgeHome()
 let eventName = "unknown"
 

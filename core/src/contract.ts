@@ -4,10 +4,12 @@ import type { Day, WeekId } from "./calendar.ts"
 import type { Settings } from "./config/settings.ts"
 import { GROUPINGS, type Hit, type SessionPage, type SessionSummary, type Stats } from "./history/records.ts"
 import type { MergedBranch } from "./scanner/pending.ts"
+import type { ChangeRecord } from "./store/journal.ts"
 import type { SessionRecord } from "./store/session-record.ts"
 import type { Task } from "./store/task/task.ts"
 import { TEXT_FIELDS, type TextField } from "./store/task/text-fields.ts"
 import type { Week } from "./store/week/week.ts"
+import type { SummariserStatus } from "./summariser/summariser.ts"
 import type { DeskView, TaskRow } from "./views/desk.ts"
 import type { Memory } from "./views/memory.ts"
 
@@ -57,7 +59,8 @@ export const Requests = {
   addNote: Schema.Struct({ ...OnTask, text: Text }),
   link: Schema.Struct({ ...OnTask, sessionId: Text }),
   launch: Schema.Struct({ id: Text, isFresh: Schema.Boolean }),
-  undo: Schema.Struct({}),
+  undo: Schema.Struct({ n: Schema.optional(Schema.Int) }),
+  summariser: Schema.Struct({}),
 
   week: Schema.Struct({ week: Text }),
   addWeekItem: Schema.Struct({ week: Text, day: Text, text: Text }),
@@ -104,6 +107,8 @@ export interface TaskPage {
   readonly texts: Readonly<Record<TextField, string>>
   /** Latest first. */
   readonly sessions: ReadonlyArray<SessionLine>
+  /** Capture's recent changes to it that still stand, latest first. */
+  readonly captures: ReadonlyArray<ChangeRecord>
 }
 
 export interface WeekPage extends Week {
@@ -132,6 +137,7 @@ interface Answers {
   /** A failure comes with the command to run by hand. */
   readonly launch: { readonly failure?: string; readonly command: string }
   readonly undo: { readonly summary: string }
+  readonly summariser: SummariserStatus
   readonly week: WeekPage
   readonly merged: ReadonlyArray<MergedBranch>
   readonly sessions: { readonly rows: ReadonlyArray<SessionRow>; readonly hasMore: boolean }

@@ -1,4 +1,5 @@
 import * as Layer from "effect/Layer"
+import { Capture } from "./capture/capture.ts"
 import { Config } from "./config/config.ts"
 import { History } from "./history/history.ts"
 import { Dismissals } from "./scanner/dismissals.ts"
@@ -6,11 +7,12 @@ import { Scanner } from "./scanner/scanner.ts"
 import { type StoreServices, storeLayer } from "./store-layer.ts"
 import { Summariser } from "./summariser/summariser.ts"
 
-export type CoreServices = StoreServices | Config | Scanner | Dismissals | History | Summariser
+export type CoreServices = StoreServices | Config | Scanner | Dismissals | History | Summariser | Capture
 
 /** Every service, over the store at `root`. Building it reads nothing. */
 export const coreLayer = (root: string): Layer.Layer<CoreServices> =>
-  Scanner.layer.pipe(
+  Capture.layer.pipe(
+    Layer.provideMerge(Scanner.layer),
     Layer.provideMerge(History.layer),
     Layer.provideMerge(Summariser.layer),
     Layer.provideMerge(Dismissals.layer),

@@ -25,3 +25,13 @@ export const ledgeCommand = (...args: ReadonlyArray<string>): Array<string> => [
   ...bunCommand("cli/bin/ledge.js"),
   ...args,
 ]
+
+/** Starts a Ledge command that outlives this process, and holds none of its streams or its folder. */
+export const startInBackground = (root: string, args: ReadonlyArray<string>): void =>
+  Bun.spawn(ledgeCommand(...args), {
+    cwd: installRoot,
+    env: { ...process.env, LEDGE_HOME: root },
+    stdio: ["ignore", "ignore", "ignore"],
+    detached: true,
+    windowsHide: true,
+  }).unref()

@@ -1,6 +1,7 @@
 import { cpus } from "node:os"
 import { installGlobally, packTarball } from "../support/packages.ts"
 import { removeScratch, Sandbox } from "../support/sandbox.ts"
+import { benchCapture } from "./capture.ts"
 import { benchDesk } from "./desk.ts"
 import { benchHistory, benchLargeHistory } from "./history.ts"
 import { benchPanel } from "./panel.ts"
@@ -12,6 +13,7 @@ const SUITES = {
   scan: benchScan,
   panel: benchPanel,
   history: benchHistory,
+  capture: benchCapture,
   "history-large": benchLargeHistory,
   tray: benchTray,
 }

@@ -83,3 +83,6 @@ export const reportFaster = (work: string, own: Timing, name: string, peer: Timi
 
 export const reportMemory = (work: string, own: Timing, limit: number) =>
   printRow(work, own, "", "", `under ${limit} MB: ${verdict(own.megabytes < limit)}`)
+
+export const reportUnder = (work: string, own: Timing, limit: number) =>
+  printRow(work, own, "", "", `under ${limit} ms: ${verdict(own.milliseconds < limit)}`)

@@ -3,6 +3,7 @@ import { version } from "../../../package.json"
 import { findCommand } from "../arguments.ts"
 import { type Command, type CommandGroup, command } from "../command.ts"
 import { commandHelp, overview } from "../render/help.ts"
+import { captureCommands } from "./capture.ts"
 import { completionCommands } from "./completions.ts"
 import { configCommands } from "./config.ts"
 import { contentCommands } from "./content.ts"
@@ -16,6 +17,7 @@ import { pendingCommands } from "./pending.ts"
 import { resume } from "./resume.ts"
 import { sessionCommands } from "./session.ts"
 import { init, setup } from "./setup.ts"
+import { summarise } from "./summarise.ts"
 import { syncCommands } from "./sync.ts"
 import { undo } from "./undo.ts"
 import { weekCommands } from "./week.ts"
@@ -41,7 +43,7 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "Look", commands: [...deskCommands, ...weekCommands, ...pendingCommands] },
   { title: "Tasks", commands: [...lifecycleCommands, edit, undo] },
   { title: "In a task", commands: contentCommands },
-  { title: "Agents", commands: [resume, ...sessionCommands] },
+  { title: "Agents", commands: [resume, ...sessionCommands, summarise, ...captureCommands] },
   { title: "History", commands: [...historyCommands, ...syncCommands] },
   { title: "Panel", commands: panelCommands },
   {

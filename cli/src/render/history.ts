@@ -86,6 +86,7 @@ export const sessionText = (session: SessionPage): string => {
   ]
   return joinParagraphs(
     `${bold(session.title || "(untitled)")}\n${dim(facts.filter(Boolean).join(" · "))}`,
+    session.summary && `${dim("(model-written)")} ${session.summary}`,
     ...session.turns.map((turn) => turnText(turn, session.folder ?? "")),
   )
 }

@@ -19,18 +19,21 @@ const Payload = Schema.fromJsonString(
 
 export interface HookEvent {
   /** `undefined` for an event that Ledge has no use for. */
-  readonly kind: "start" | "turn-end" | "end" | undefined
+  readonly kind: "start" | "turn-end" | "compact" | "end" | undefined
   readonly name: string
   readonly agent: AgentName | undefined
   readonly sessionId: string | undefined
   readonly folder: string
   readonly transcriptPath: string | undefined
+  /** The task that the agent was started for, as by a hand-off. */
+  readonly assignedTask: string | undefined
 }
 
 const KINDS: ReadonlyMap<string, HookEvent["kind"]> = new Map([
   ["SessionStart", "start"],
   ["Stop", "turn-end"],
   ["AfterAgent", "turn-end"],
+  ["PreCompact", "compact"],
   ["SessionEnd", "end"],
 ])
 
@@ -51,6 +54,7 @@ export const decodeHookEvent = (input: string): Outcome<HookEvent> =>
         sessionId: session_id ?? undefined,
         folder: cwd || process.cwd(),
         transcriptPath: (!isTemporary && transcript_path) || undefined,
+        assignedTask: process.env.LEDGE_TASK || undefined,
       }
     }),
   )

@@ -1,6 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { Sessions } from "../capture/sessions.ts"
+import { folderOf } from "../capture/task-folder.ts"
 import { Config } from "../config/config.ts"
 import { Home } from "../config/home.ts"
 import { userHome, withTilde } from "../config/locations.ts"
@@ -8,8 +9,6 @@ import type { CoreServices } from "../core.ts"
 import { type Outcome, Refused } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { History } from "../history/history.ts"
-import { branchOfHead, enclosingCheckout, readHead } from "../scanner/checkout.ts"
-import { linkedWorktrees } from "../scanner/discover.ts"
 import { readSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import { isSafeFileId } from "../store/task/identity.ts"
@@ -32,17 +31,6 @@ interface Origin {
 
 /** After this long, a fresh brief serves better than an old conversation. */
 const RESUMABLE_MILLISECONDS = 12 * 3_600_000
-
-/** The worktree that has the task's branch checked out, else its repository. */
-export const folderOf = ({ repo, branch }: TaskFields): string => {
-  if (repo === undefined) return userHome()
-  const checkout = branch === undefined ? undefined : enclosingCheckout(repo)
-  const worktrees = checkout ? linkedWorktrees(checkout.commonDir) : []
-  return (
-    worktrees.find((worktree) => worktree.isPresent && branchOfHead(readHead(worktree)) === branch)?.path ??
-    repo
-  )
-}
 
 const checked = (launch: Launch): Outcome<Launch> => {
   const [program = ""] = launch.command

@@ -1,3 +1,4 @@
+import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -11,20 +12,23 @@ import { readSession, type SessionPatch, writeSession } from "../store/session-r
 import { Store } from "../store/store.ts"
 import { withStatus } from "../store/task/task.ts"
 import { Weeks } from "../store/week/weeks.ts"
-import { compareText } from "../text.ts"
 import { taskBrief } from "../views/brief.ts"
 import type { ContextFacts } from "../views/context.ts"
 import { itemsOn } from "../views/today.ts"
 import { chooseTask, linkedTasks, matchPlace, placeOf } from "./choose-task.ts"
+import { recapOf } from "./recap.ts"
+import { folderOf } from "./task-folder.ts"
 
 export type Situation = ContextFacts | { readonly task: undefined; readonly problems: ReadonlyArray<Problem> }
 
 interface SessionsMethods {
   /** The task that a session in this folder is on, with what its brief needs. */
-  situation(folder: string, sessionId: string | undefined): Outcome<Situation>
+  situation(folder: string, sessionId: string | undefined, assignedTask?: string): Outcome<Situation>
   brief(taskId: string): Outcome<string>
   /** Notes a sign of life, creating the record if need be. */
   touch(sessionId: string, patch: SessionPatch): Outcome<void>
+  /** Links a session that was never linked to the task that it was started for. */
+  assign(taskId: string, sessionId: string): Outcome<void>
   /** Links a session that was never linked, when exactly one task fits its folder. */
   adopt(folder: string, sessionId: string): Outcome<void>
 }
@@ -44,10 +48,11 @@ const touch = (paths: Paths, sessionId: string, patch: SessionPatch): Outcome<vo
   )
 
 const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): SessionsMethods => ({
-  situation: Effect.fnUntraced(function* (folder, sessionId) {
+  situation: Effect.fnUntraced(function* (folder, sessionId, assignedTask) {
     const { tasks, problems } = yield* store.list
-    const taskId = sessionId && readSession(paths, sessionId)?.taskId
-    const choice = chooseTask(tasks, { sessionId, taskId }, placeOf(folder))
+    const taskId = (sessionId && readSession(paths, sessionId)?.taskId) ?? assignedTask
+    const place = placeOf(folder)
+    const choice = chooseTask(tasks, { sessionId, taskId }, place)
     const [task] = choice ? yield* store.load([choice.task]) : []
     if (choice === undefined || task === undefined) return { task: undefined, problems }
     const day = yield* today
@@ -56,6 +61,7 @@ const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): S
       task,
       tied: choice.tied,
       isOffBranch: choice.isOffBranch,
+      recap: recapOf(paths, task, place, sessionId, yield* Clock.currentTimeMillis),
       today: day,
       weekItems: itemsOn(week.week, day),
       problems: [...problems, ...week.problems],
@@ -64,12 +70,13 @@ const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): S
 
   brief: Effect.fnUntraced(function* (taskId) {
     const task = yield* store.get(taskId)
-    const [session] = task.sessions
-      .flatMap((id) => readSession(paths, id) ?? [])
-      .filter(({ summary }) => summary)
-      .sort((left, right) => compareText(right.lastActivity, left.lastActivity))
-    return taskBrief({ task, insights: readInsights(paths, task.id), session })
+    const place = task.repo === undefined ? undefined : placeOf(folderOf(task))
+    const recap = recapOf(paths, task, place, undefined, yield* Clock.currentTimeMillis)
+    return taskBrief({ task, insights: readInsights(paths, task.id), recap })
   }),
+
+  assign: (taskId, sessionId) =>
+    readSession(paths, sessionId)?.taskId ? Effect.void : Effect.asVoid(store.link(taskId, sessionId)),
 
   touch: (sessionId, patch) => touch(paths, sessionId, patch),
 

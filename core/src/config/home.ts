@@ -23,6 +23,10 @@ const ENTRIES = {
   summariser: "summariser.json",
   summariserLock: ".summariser.lock",
   forgotten: "forgotten.json",
+  live: "live",
+  queue: "queue",
+  captureLock: ".capture.lock",
+  captureLog: "capture.log",
   cache: "cache",
 } as const
 

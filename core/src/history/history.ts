@@ -7,10 +7,11 @@ import { Config } from "../config/config.ts"
 import { Home, type Paths } from "../config/home.ts"
 import { attempt, attemptAsync, NotFound, type Outcome } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
+import { readSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import { resolveId } from "../store/task/find.ts"
 import type { TaskHead } from "../store/task/task.ts"
-import { accessTo } from "./access.ts"
+import { type Access, accessTo } from "./access.ts"
 import { type Found, transcriptsAt, transcriptsOf, transcriptsWith } from "./find-transcripts.ts"
 import { addForgotten, erase, readForgotten, sessionsUnder } from "./forget.ts"
 import { forgetRecords } from "./forget-records.ts"
@@ -43,6 +44,8 @@ interface HistoryMethods {
   stats(filter: SessionFilter, groupBy: Grouping): Outcome<Stats>
   /** For a view that asks its own question of history. */
   ask<A>(filter: SessionFilter, question: (scope: Scope, tasks: ReadonlyArray<TaskHead>) => A): Outcome<A>
+  /** The database itself, for a question that needs no tasks or filters. */
+  read: Access["read"]
   /** Returns the ids of the sessions that lost anything, or with `isPreview` that would. */
   forget(rule: Forgetting, isPreview?: boolean): Outcome<ReadonlyArray<string>>
   readonly health: Outcome<HistoryHealth>
@@ -69,6 +72,14 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
       }),
     )
 
+  /** A model's title has its home in the session's record. */
+  const titled = <A extends { readonly title: string }>(id: string | undefined, labelled: A): A => {
+    const record = id === undefined ? undefined : readSession(paths, id)
+    return record?.summary && record.title
+      ? { ...labelled, title: record.title, summary: record.summary }
+      : labelled
+  }
+
   const ask = Effect.fnUntraced(function* <A>(
     filter: SessionFilter,
     question: (scope: Scope, tasks: ReadonlyArray<TaskHead>) => A,
@@ -82,6 +93,7 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
 
   return {
     ask,
+    read: access.read,
     sync: Effect.fnUntraced(function* (agents, { path, ...options }) {
       if (path !== undefined) {
         if (statIfPresent(path) === undefined) return yield* new NotFound({ message: `There is no ${path}.` })
@@ -116,16 +128,20 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
       ask(filter, (scope) =>
         newestFirst(scope)
           .slice(0, limit)
-          .map((row) => summaryOf(scope, row)),
+          .map((row) => titled(row.id, summaryOf(scope, row))),
       ),
 
-    session: (id) => ask({}, (scope) => pageOf(scope, findSession(scope, id))),
+    session: (id) =>
+      Effect.map(
+        ask({}, (scope) => pageOf(scope, findSession(scope, id))),
+        (page) => titled(page.id, page),
+      ),
 
     search: Effect.fnUntraced(function* (query, filter, limit) {
       const [terms, now] = [parseQuery(query), yield* Clock.currentTimeMillis]
       if (terms.length === 0) return []
       const { sessions, heads } = yield* ask(filter, (scope, tasks) => ({
-        sessions: searchSessions(scope, terms, limit, now),
+        sessions: searchSessions(scope, terms, limit, now).map((hit) => titled(hit.sessionId, hit)),
         heads: tasks.filter(
           ({ id, repo = null }) =>
             !filter.agent &&

@@ -23,6 +23,8 @@ export interface SessionLabel {
   readonly id: string
   readonly agent: AgentName
   readonly title: string
+  /** Model-written, as the title then is too. */
+  readonly summary?: string | undefined
   readonly project: string
   readonly taskId?: string | undefined
 }

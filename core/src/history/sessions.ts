@@ -25,7 +25,7 @@ export const intentOfSession = (database: Database, session: number): Intent => 
     : "other"
 }
 
-const openingOf = (database: Database, session: number): string => {
+export const openingOf = (database: Database, session: number): string => {
   const first = database
     .query<{ text: string }, [number]>(
       `SELECT substr(text, 1, 400) AS text FROM events

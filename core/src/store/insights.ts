@@ -1,9 +1,10 @@
 import { join } from "node:path"
 import * as Schema from "effect/Schema"
+import type { Timestamp } from "../calendar.ts"
 import type { Paths } from "../config/home.ts"
-import { readJson } from "../files.ts"
+import { formatJson, readJson, replaceFile } from "../files.ts"
 import { isSafeFileId } from "./task/identity.ts"
-import type { Note } from "./task/task.ts"
+import type { Note, Task } from "./task/task.ts"
 
 /** Model-written titles for one task. */
 const Insights = Schema.Struct({
@@ -11,6 +12,7 @@ const Insights = Schema.Struct({
   headline: Schema.optional(Schema.String),
   phase: Schema.optional(Schema.String),
   notes: Schema.optional(Schema.Record(Schema.String, Schema.Unknown)),
+  plan: Schema.optional(Schema.Record(Schema.String, Schema.Unknown)),
 })
 
 const NoteInsight = Schema.Struct({ title: Schema.String, summary: Schema.optional(Schema.String) })
@@ -34,7 +36,42 @@ export const insightKey = (text: string): string =>
     .toString(16)
     .padStart(8, "0")
 
+const keyOfNote = ({ date, body }: Note): string => insightKey(`${date}\n${body}`)
+
 export const insightOfNote = (insights: Insights | undefined, note: Note): string | undefined => {
-  const insight = insights?.notes?.[insightKey(`${note.date}\n${note.body}`)]
+  const insight = insights?.notes?.[keyOfNote(note)]
   return Schema.is(NoteInsight)(insight) ? insight.summary || insight.title : undefined
+}
+
+export interface NewInsights {
+  /** Either may be empty, which keeps the earlier one. */
+  readonly headline: string
+  readonly phase: string
+  readonly note?: { readonly of: Note; readonly title: string; readonly summary: string } | undefined
+  readonly model: string
+  readonly at: Timestamp
+}
+
+/** Entries for text that the task no longer holds are dropped. Call it under the store's lock. */
+export const writeInsights = (
+  paths: Paths,
+  task: Task,
+  { headline, phase, note, model, at }: NewInsights,
+): void => {
+  const [file, before] = [insightsFile(paths, task.id), readInsights(paths, task.id)]
+  if (file === undefined) return
+  const only = (entries: object | undefined, keys: ReadonlyArray<string>): object =>
+    Object.fromEntries(Object.entries(entries ?? {}).filter(([key]) => keys.includes(key)))
+  const added = note && { [keyOfNote(note.of)]: { title: note.title, summary: note.summary } }
+  const insights = {
+    version: 1,
+    taskId: task.id,
+    headline: headline || before?.headline,
+    phase: phase || before?.phase,
+    notes: only({ ...before?.notes, ...added }, task.notes.map(keyOfNote)),
+    plan: only(before?.plan, task.plan.map(insightKey)),
+    updatedAt: at,
+    model,
+  }
+  replaceFile(file, formatJson(insights))
 }

@@ -40,18 +40,25 @@ const awaitLock: (file: string, patienceMinutes: number) => Outcome<Database> = 
   },
 )
 
+const thenRelease = <A, R>(lock: Database, work: Outcome<A, R>): Outcome<A, R> =>
+  Effect.ensuring(
+    work,
+    Effect.sync(() => lock.close()),
+  )
+
 /** Runs `work` while no other process, or other part of this one, holds the lock. */
 export const holdingLock = <A, R>(
   file: string,
   patienceMinutes: number,
   work: Outcome<A, R>,
-): Outcome<A, R> =>
-  Effect.flatMap(awaitLock(file, patienceMinutes), (lock) =>
-    Effect.ensuring(
-      work,
-      Effect.sync(() => lock.close()),
-    ),
-  )
+): Outcome<A, R> => Effect.flatMap(awaitLock(file, patienceMinutes), (lock) => thenRelease(lock, work))
 
 /** The work is synchronous, so nothing interrupts it. */
 export const withLock = <A>(file: string, work: () => A): Outcome<A> => holdingLock(file, 1, attempt(work))
+
+/** Runs `work` under the lock, or gives `undefined` at once when another holds it. */
+export const ifUnlocked = <A, R>(file: string, work: Outcome<A, R>): Outcome<A | undefined, R> =>
+  Effect.flatMap(
+    attempt(() => tryToLock(file)),
+    (lock) => (lock ? thenRelease(lock, work) : Effect.undefined),
+  )

@@ -1,15 +1,14 @@
 import { type Insights, insightOfNote } from "../store/insights.ts"
-import type { SessionRecord } from "../store/session-record.ts"
 import type { Task } from "../store/task/task.ts"
 import { clip, oneLine } from "../text.ts"
 import { idArgument, openItems } from "./context.ts"
 import { briefLine, briefLines, fitsBrief, keepFirst, shrinkUntilFits } from "./fit.ts"
+import { type Recap, recapLines } from "./recap.ts"
 
 export interface BriefFacts {
   readonly task: Task
   readonly insights: Insights | undefined
-  /** The task's latest session that has a summary. */
-  readonly session: SessionRecord | undefined
+  readonly recap: Recap
 }
 
 const MODEL_WRITTEN = "model-written"
@@ -26,7 +25,7 @@ const labelled = (label: string, text: string | undefined): Array<string> =>
   text ? [clip(`${label}: ${oneLine(text)}`, 460)] : []
 
 /** The opening prompt for a new session on a task. */
-export const taskBrief = ({ task, insights, session }: BriefFacts): string => {
+export const taskBrief = ({ task, insights, recap }: BriefFacts): string => {
   const note = task.notes.at(-1)
   const noteInsight = note && insightOfNote(insights, note)
   const head = [
@@ -37,7 +36,7 @@ export const taskBrief = ({ task, insights, session }: BriefFacts): string => {
       : labelled("First step", task.plan[0])),
   ]
   const tail = [
-    ...labelled(`Last session (${MODEL_WRITTEN})`, session?.summary),
+    ...recapLines(recap),
     ...labelled(
       `Last note (${note?.date}${noteInsight ? `, ${MODEL_WRITTEN}` : ""})`,
       noteInsight ?? firstSentences(note?.body ?? ""),
@@ -45,7 +44,7 @@ export const taskBrief = ({ task, insights, session }: BriefFacts): string => {
     briefLine(`The whole task is in the file that \`ledge open ${idArgument(task.id)}\` names.`),
   ]
   const requirement = briefLines(task.requirement)
-  const items = openItems(task)
+  const items = openItems(task, recap)
   const build = (requirementKept: number, itemsKept: number): Array<string> => [
     ...head,
     ...(requirement.length > 0 ? ["Requirement:", ...keepFirst(requirement, requirementKept)] : []),

@@ -4,6 +4,7 @@ import type { Task, TaskHead } from "../store/task/task.ts"
 import type { NumberedItem } from "../store/week/week.ts"
 import { clip, count, shellQuote } from "../text.ts"
 import { briefLine, briefLines, fitsBrief, keepFirst, keepLast, shrinkUntilFits } from "./fit.ts"
+import { marked, type Recap, recapLines } from "./recap.ts"
 
 export interface ContextFacts {
   readonly task: Task
@@ -11,6 +12,7 @@ export interface ContextFacts {
   readonly isOffBranch?: boolean
   /** Set when the agent's changes do not link its session, so that it has to ask. */
   readonly sessionToLink?: string | undefined
+  readonly recap?: Recap | undefined
   readonly today: Day
   readonly weekItems: ReadonlyArray<NumberedItem>
   readonly problems: ReadonlyArray<Problem>
@@ -22,8 +24,10 @@ const MAX_TIED_NAMED = 5
 export const idArgument = (id: string): string =>
   clip(/^[\p{L}\p{N}\p{M}-]+$/u.test(id) ? id : shellQuote(id), 100)
 
-export const openItems = ({ checklist }: Task): Array<string> =>
-  checklist.flatMap(({ text, done }, index) => (done ? [] : briefLine(`- [ ] ${text} (item ${index + 1})`)))
+export const openItems = ({ checklist }: Task, recap?: Recap): Array<string> =>
+  checklist.flatMap(({ text, done }, index) =>
+    done ? [] : briefLine(`- [ ] ${marked(text, recap)} (item ${index + 1})`),
+  )
 
 const plannedLine = ({ planned }: Task, today: Day): Array<string> =>
   planned === undefined
@@ -68,12 +72,13 @@ export const sessionContext = ({
   tied,
   isOffBranch,
   sessionToLink,
+  recap,
   today,
   weekItems,
   problems,
 }: ContextFacts): string => {
   const id = idArgument(task.id)
-  const items = openItems(task)
+  const items = openItems(task, recap)
   const references = task.references === "" ? 0 : task.references.split("\n").length
   const requirement = briefLines(task.requirement)
   const head = [
@@ -83,7 +88,7 @@ export const sessionContext = ({
     "Requirement:",
     ...(requirement.length > 0 ? requirement : ["(none written yet)"]),
     ...(task.plan.length > 0
-      ? ["Plan:", ...task.plan.map((step, index) => briefLine(`${index + 1}. ${step}`))]
+      ? ["Plan:", ...task.plan.map((step, index) => briefLine(`${index + 1}. ${marked(step, recap)}`))]
       : []),
     ...(references > 0 ? [`References: ${count(references, "line")} in the task file`] : []),
     "Still to do:",
@@ -92,6 +97,7 @@ export const sessionContext = ({
   ]
   const linking = sessionToLink && `run \`ledge link TASK_ID ${idArgument(sessionToLink)}\``
   const tail = [
+    ...recapLines(recap),
     ...(isOffBranch
       ? [`${offBranchNotice(task)} This session is not linked to it until you ${linking ?? "change it"}.`]
       : []),

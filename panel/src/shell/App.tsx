@@ -42,7 +42,7 @@ const Toasts = (): JSX.Element => (
         <div class="toast">
           <p>{message}</p>
           <Show when={canUndo}>
-            <button type="button" class="button" onClick={undo}>
+            <button type="button" class="button" onClick={() => undo()}>
               Undo
             </button>
           </Show>

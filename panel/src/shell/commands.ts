@@ -30,7 +30,7 @@ export const askForTask = (): void =>
 
 const generalActions = (): Array<Action> => [
   { label: "New task", icon: "plus", key: "N", group: "Ledge", run: askForTask },
-  { label: "Undo", icon: "undo", key: `${MODIFIER} Z`, group: "Ledge", run: undo },
+  { label: "Undo", icon: "undo", key: `${MODIFIER} Z`, group: "Ledge", run: () => undo() },
   { label: "Scan repositories", icon: "refresh", key: "R", group: "Ledge", run: () => act("scan", {}) },
   ...VIEWS.map(({ name, title, icon }, index) => ({
     label: `Go to ${title}`,

@@ -41,7 +41,7 @@ export const act = async <Name extends RequestName>(
   }
 }
 
-export const undo = async (): Promise<void> => {
-  const undone = await act("undo", {})
+export const undo = async (n?: number): Promise<void> => {
+  const undone = await act("undo", { n })
   if (undone) showToast({ message: `Took back: ${undone.value.summary}` })
 }

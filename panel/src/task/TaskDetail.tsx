@@ -12,6 +12,7 @@ import { Markdown } from "../ui/Markdown.tsx"
 import { CopyButton, formatDay, Section, Warning } from "../ui/parts.tsx"
 import { RepoList } from "../views/RepoList.tsx"
 import { askForAction, askForDay, launch, taskActions } from "./actions.ts"
+import { Captures } from "./Captures.tsx"
 import { Checklist } from "./Checklist.tsx"
 import { Sessions } from "./Sessions.tsx"
 import { PlannedDay } from "./TaskList.tsx"
@@ -132,6 +133,7 @@ const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefine
         )}
       </For>
     </Section>
+    <Captures changes={props.page.captures} />
     <PendingWork id={props.page.task.id} />
     <Sessions sessions={props.page.sessions} />
     <Section title="References">

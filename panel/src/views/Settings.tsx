@@ -5,6 +5,7 @@ import { createLive, shortPath } from "../state/desk.ts"
 import { act } from "../state/toast.ts"
 import { Checkbox, Section, ViewHeader, Warning } from "../ui/parts.tsx"
 import { Segments } from "../ui/Segments.tsx"
+import { SummariserStatus } from "./SummariserStatus.tsx"
 
 interface Props<Value> {
   readonly name: PanelSetting
@@ -136,6 +137,7 @@ export const Settings = (): JSX.Element => {
                 )}
               </For>
             </Section>
+            <SummariserStatus />
             <Section title="Privacy">
               <For each={PRIVACY_SWITCHES}>
                 {([name, label]) => (

@@ -1,5 +1,7 @@
+import { relative } from "node:path"
 import { planLaunch } from "@ledge/core/agents/launch.ts"
 import { addDays, addWeeks, isDay, mondayOf, parseDay, today } from "@ledge/core/calendar.ts"
+import { openSessions } from "@ledge/core/capture/live.ts"
 import { Config } from "@ledge/core/config/config.ts"
 import { Home } from "@ledge/core/config/home.ts"
 import { absolutePath } from "@ledge/core/config/locations.ts"
@@ -16,6 +18,7 @@ import type { Task } from "@ledge/core/store/task/task.ts"
 import { rewrite, textsOf } from "@ledge/core/store/task/text-fields.ts"
 import { ANYTIME } from "@ledge/core/store/week/week.ts"
 import { Weeks } from "@ledge/core/store/week/weeks.ts"
+import { Summariser } from "@ledge/core/summariser/summariser.ts"
 import { clip, shellQuote } from "@ledge/core/text.ts"
 import { mayHold, memoryView, termsOf } from "@ledge/core/views/memory.ts"
 import * as Clock from "effect/Clock"
@@ -32,7 +35,7 @@ export type Handlers = {
 }
 
 const NOTES_FOUND = 20
-const RUNNING_MILLISECONDS = 15 * 60_000
+const CHANGES_SEARCHED = 50
 
 const edit = (id: string, change: Edit.TaskEdit): Outcome<Task, Store> =>
   Store.use((store) => store.edit(id, change))
@@ -46,12 +49,18 @@ const checkedSlot = (day: string | undefined): Outcome<void> =>
 export const handlers: Handlers = {
   task: Effect.fnUntraced(function* ({ id }) {
     const [task, paths, now] = [yield* (yield* Store).get(id), yield* Home, yield* Clock.currentTimeMillis]
+    const { live } = openSessions(paths, now)
     const sessions = task.sessions.toReversed().map((sessionId): SessionLine => {
-      const { agent, title, summary, lastActivity, ended } = readSession(paths, sessionId) ?? {}
-      const isRunning = !ended && now - Date.parse(lastActivity ?? "") < RUNNING_MILLISECONDS
+      const { agent, title, summary, lastActivity } = readSession(paths, sessionId) ?? {}
+      const isRunning = live.some((record) => record.id === sessionId)
       return { id: sessionId, agent, title, summary, lastActivity, isRunning }
     })
-    return { task, texts: textsOf(task), sessions }
+    const changes = sessions.length > 0 ? yield* (yield* Journal).recent(CHANGES_SEARCHED) : []
+    const captures = changes.filter(
+      ({ author, undone, files }) =>
+        !undone && author.startsWith("capture") && files[0] === relative(paths.root, task.file),
+    )
+    return { task, texts: textsOf(task), sessions, captures }
   }),
   searchNotes: Effect.fnUntraced(function* ({ query }) {
     const [store, terms] = [yield* Store, termsOf(query)]
@@ -94,9 +103,10 @@ export const handlers: Handlers = {
       }),
     )
   },
-  undo: Effect.fnUntraced(function* () {
-    return yield* (yield* Journal).undo({ author: (yield* Author).name })
+  undo: Effect.fnUntraced(function* ({ n }) {
+    return yield* (yield* Journal).undo({ n, author: (yield* Author).name })
   }),
+  summariser: () => Summariser.use(({ status }) => status),
 
   week: Effect.fnUntraced(function* (request) {
     const week = yield* (yield* Weeks).read(request.week)

@@ -47,6 +47,7 @@ export const formatNewTask = (fields: TaskFields, body: TaskPatch): PatchedTask 
     const value = storedValue(fields, key)
     return value === undefined ? [] : formatField(key, value)
   })
-  const skeleton = `---\n${lines.join("\n")}\n---\n\n## Requirement\n\n## Checklist\n`
+  const further = Object.entries(fields.meta ?? {}).flatMap(([key, value]) => formatField(key, String(value)))
+  const skeleton = `---\n${[...lines, ...further].join("\n")}\n---\n\n## Requirement\n\n## Checklist\n`
   return patchTask(parseTaskFile(skeleton, fields.file), { ...fields, ...body })
 }

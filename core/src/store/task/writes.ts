@@ -25,6 +25,8 @@ export interface NewTask extends Omit<TaskDetails, "order"> {
   readonly title: string
   readonly status?: Exclude<Status, "done"> | undefined
   readonly planned?: Day | undefined
+  /** Further frontmatter. */
+  readonly meta?: Readonly<Record<string, string>> | undefined
 }
 
 export const openTask = ({ id, file }: TaskHead): ParsedTask => {
@@ -79,6 +81,7 @@ export const planAdd = ({ paths, listing, now, author }: LockedStore, input: New
     sessions: author.sessionId ? [author.sessionId] : [],
     created: now,
     updated: now,
+    meta: input.meta,
     file: fileOf(id),
   }
   const { text, task } = formatNewTask(fields, { requirement })

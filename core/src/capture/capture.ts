@@ -1,0 +1,189 @@
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { now } from "../calendar.ts"
+import { Config } from "../config/config.ts"
+import { Home } from "../config/home.ts"
+import { attempt, type Outcome } from "../errors.ts"
+import { holdingLock, ifUnlocked } from "../store/lock.ts"
+import { checkSessionId } from "../store/session-record.ts"
+import { Summariser } from "../summariser/summariser.ts"
+import { describeAdditions } from "./additions.ts"
+import { type CaptureResult, logCapture } from "./capture-log.ts"
+import { openSessions } from "./live.ts"
+import { mark, markersIn, unmark } from "./markers.ts"
+import { type Recorded, recordFacts, type Source } from "./record-facts.ts"
+import { type SummaryOptions, type SummaryServices, summariseSession } from "./summarise-session.ts"
+
+export interface CaptureRequest extends Source {
+  /** The session is ending or compacting, so anything new is worth a call. */
+  readonly isFinal?: boolean | undefined
+  /** Ask the model now, even with nothing new. */
+  readonly force?: boolean | undefined
+  /** A hook has just said that a turn ended, so wait a little for the transcript to show it. */
+  readonly settle?: boolean | undefined
+}
+
+interface CaptureMethods {
+  /** Records a session's facts, and has a model update its task when that is due. */
+  run(request: CaptureRequest): Outcome<CaptureResult>
+  /** Has a model summarise a session now, waiting its turn. */
+  summarise(source: Source, options: Pick<SummaryOptions, "mayCreate">): Outcome<CaptureResult>
+  /** Gives a last capture to each session that went silent without ending, and works off any that wait. */
+  readonly sweep: Outcome<void>
+}
+
+type Needs = SummaryServices | Config
+
+export class Capture extends Context.Service<Capture, CaptureMethods>()("ledge/core/Capture") {
+  static readonly layer: Layer.Layer<Capture, never, Needs> = Layer.effect(
+    Capture,
+    Effect.map(Effect.context<Needs>(), (services) => ({
+      run: (request) => Effect.provide(run(request), services),
+      summarise: (source, options) => Effect.provide(summarise(source, options), services),
+      sweep: Effect.provide(sweep, services),
+    })),
+  )
+}
+
+const LEAST_NEW_LINES = 40
+const LEAST_PAUSE_MILLISECONDS = 10 * 60_000
+const SETTLE_PAUSES = [100, 200, 400, 800, 1500]
+const PATIENCE_MINUTES = 10
+
+const resultOf = (
+  outcome: CaptureResult["outcome"],
+  sessionId: string,
+  reason: string,
+  recorded?: Recorded,
+): CaptureResult => ({
+  outcome,
+  sessionId,
+  taskId: recorded?.record.taskId,
+  lines: recorded?.lines,
+  reason,
+})
+
+const NOTHING_KEPT = "history holds nothing of it"
+
+/** Every run ends in one line of the log, whatever went wrong. */
+const logged = <R>(sessionId: string, work: Outcome<CaptureResult, R>): Outcome<CaptureResult, R | Home> =>
+  work.pipe(
+    Effect.catch(({ message }) => Effect.succeed(resultOf("failed", sessionId, message))),
+    Effect.tap((result) =>
+      Home.use(({ captureLog }) =>
+        Effect.flatMap(now, (at) => attempt(() => logCapture(captureLog, at, result))),
+      ),
+    ),
+  )
+
+/** Why no model should be asked about this session now. */
+const reasonToSkip = Effect.fnUntraced(function* ({ record, row, lines }: Recorded, request: CaptureRequest) {
+  const { privacy } = yield* (yield* Config).settings
+  if (!privacy.capturePrompts) return "privacy.capturePrompts is off"
+  if (!request.force && record.capturedAt !== undefined) {
+    if (record.summarisedThrough === record.factsThrough) return "nothing is new"
+    const isRecent =
+      Math.abs((yield* Clock.currentTimeMillis) - Date.parse(record.capturedAt)) < LEAST_PAUSE_MILLISECONDS
+    if (!request.isFinal && isRecent && lines - (record.capturedLines ?? 0) < LEAST_NEW_LINES)
+      return "too little is new"
+  }
+  return yield* (yield* Summariser).obstacle([row.agent], request.force === true)
+})
+
+/** Call it while holding the worker's lock, so that no other capture acts on the same news. */
+const withModel = (request: CaptureRequest, mayCreate: boolean): Outcome<CaptureResult, Needs> =>
+  logged(
+    request.sessionId,
+    Effect.gen(function* () {
+      const recorded = yield* recordFacts(request)
+      const reason = recorded ? yield* reasonToSkip(recorded, request) : NOTHING_KEPT
+      if (!recorded || reason) return resultOf("skipped", request.sessionId, reason ?? "", recorded)
+      const summarised = yield* summariseSession(recorded, { isOnDemand: request.force === true, mayCreate })
+      const { taskId, created } = summarised
+      return {
+        ...resultOf("captured", request.sessionId, describeAdditions(summarised) || "summarised", recorded),
+        taskId,
+        created,
+      }
+    }),
+  )
+
+/** One process works off the queue, and the others leave their session in it and exit. */
+const workOffQueue: Outcome<Array<CaptureResult>, Needs> = Effect.gen(function* () {
+  const { queue, captureLock } = yield* Home
+  const results: Array<CaptureResult> = []
+  // The lock is let go between sessions, and the queue read again after, so none is left behind.
+  for (let [next] = markersIn(queue); next; [next] = markersIn(queue)) {
+    const sessionId = next.id
+    const turn = Effect.andThen(
+      attempt(() => unmark(queue, sessionId)),
+      withModel({ sessionId, isFinal: true }, true),
+    )
+    const result = yield* ifUnlocked(captureLock, turn)
+    if (result === undefined) break
+    results.push(result)
+  }
+  return results
+})
+
+const summarise = (
+  source: Source,
+  { mayCreate }: Pick<SummaryOptions, "mayCreate">,
+): Outcome<CaptureResult, Needs> =>
+  Home.use(({ captureLock }) =>
+    holdingLock(captureLock, PATIENCE_MINUTES, withModel({ ...source, force: true }, mayCreate)).pipe(
+      Effect.tap(() => workOffQueue),
+    ),
+  )
+
+/** Records the facts. Returns the outcome when that is all, and otherwise queues the session for the model. */
+const recordAndQueue = Effect.fnUntraced(function* (request: CaptureRequest) {
+  let recorded = yield* recordFacts(request)
+  for (const pause of request.settle ? SETTLE_PAUSES : []) {
+    if (recorded?.endsInReply && recorded.hasNews) break
+    const hadNews = recorded?.hasNews === true
+    yield* Effect.sleep(pause)
+    recorded = yield* recordFacts(request)
+    if (recorded && hadNews) recorded = { ...recorded, hasNews: true }
+  }
+  const reason = recorded ? yield* reasonToSkip(recorded, request) : NOTHING_KEPT
+  if (reason) return resultOf("skipped", request.sessionId, reason, recorded)
+  const [{ queue }, at] = [yield* Home, yield* Clock.currentTimeMillis]
+  yield* attempt(() => mark(queue, request.sessionId, at))
+  return undefined
+})
+
+const submit = (request: CaptureRequest): Outcome<CaptureResult | undefined, Needs> =>
+  recordAndQueue(request).pipe(
+    Effect.matchEffect({
+      onFailure: (error) => logged(request.sessionId, Effect.fail(error)),
+      onSuccess: (result) => (result ? logged(request.sessionId, Effect.succeed(result)) : Effect.undefined),
+    }),
+  )
+
+const submitSilent: Outcome<void, Needs> = Effect.gen(function* () {
+  const paths = yield* Home
+  for (const sessionId of openSessions(paths, yield* Clock.currentTimeMillis).silent) {
+    yield* attempt(() => unmark(paths.live, sessionId))
+    yield* submit({ sessionId, isFinal: true })
+  }
+})
+
+const sweep: Outcome<void, Needs> = Effect.asVoid(Effect.andThen(submitSilent, workOffQueue))
+
+const run: (request: CaptureRequest) => Outcome<CaptureResult, Needs> = Effect.fnUntraced(
+  function* (request) {
+    const sessionId = yield* attempt(() => checkSessionId(request.sessionId))
+    if (request.force) return yield* summarise(request, { mayCreate: true })
+    const settled = yield* submit(request)
+    yield* submitSilent
+    const worked = yield* workOffQueue
+    return (
+      settled ??
+      worked.find((result) => result.sessionId === sessionId) ??
+      resultOf("skipped", sessionId, "left to the capture that is running")
+    )
+  },
+)

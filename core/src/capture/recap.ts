@@ -1,0 +1,55 @@
+import type { Paths } from "../config/home.ts"
+import { readSession } from "../store/session-record.ts"
+import type { Task } from "../store/task/task.ts"
+import type { Overlap, Recap } from "../views/recap.ts"
+import { type CapturedSession, withCaptured } from "./captured.ts"
+import { type Place, placeOf } from "./choose-task.ts"
+import { openSessions } from "./live.ts"
+import { driftFrom } from "./repository.ts"
+
+/** A hook has time for only so many records. */
+const SESSIONS_READ = 6
+
+/** Another live session's files: all of them in this same checkout, and elsewhere those that this task touched too. */
+const overlapWith = (
+  other: CapturedSession,
+  place: Place,
+  ours: ReadonlySet<string>,
+): Overlap | undefined => {
+  if (other.repo === undefined || other.filesChanged.length === 0) return undefined
+  const { checkout, main } = placeOf(other.repo)
+  const isHere = checkout === place.checkout
+  const files = other.filesChanged.filter((file) => isHere || (main === place.main && ours.has(file)))
+  return files.length > 0 ? { session: other, files, isHere } : undefined
+}
+
+/** What a task's last session left, checked against the checkout at `place`, from what is recorded or cheap to read. */
+export const recapOf = (
+  paths: Paths,
+  task: Task,
+  place: Place | undefined,
+  ownId: string | undefined,
+  now: number,
+): Recap => {
+  const sessions = task.sessions
+    .slice(-SESSIONS_READ)
+    .flatMap((id) => readSession(paths, id) ?? [])
+    .map(withCaptured)
+    .sort((left, right) => Date.parse(right.lastActivity) - Date.parse(left.lastActivity))
+  const last = sessions.find(({ id, summary, factsThrough }) => id !== ownId && (summary || factsThrough))
+  const ours = new Set(sessions.flatMap(({ filesChanged }) => filesChanged))
+  const others = openSessions(paths, now).live.filter(({ id }) => id !== ownId)
+  // The session that is being briefed again knows what it has done since.
+  const isLatest =
+    last !== undefined &&
+    !sessions.some(({ id, factsThrough = 0 }) => id === ownId && factsThrough > (last.factsThrough ?? 0))
+  return {
+    now,
+    last: isLatest ? last : undefined,
+    drift: isLatest && place ? driftFrom(last, place.folder) : undefined,
+    overlaps: place ? others.flatMap((other) => overlapWith(other, place, ours) ?? []) : [],
+    modelWritten: new Set(
+      sessions.flatMap(({ todosAdded, stepsAdded = [] }) => [...todosAdded, ...stepsAdded]),
+    ),
+  }
+}
