@@ -6,6 +6,7 @@ import { type Outcome, Refused } from "@ledge/core/errors.ts"
 import { checkPath } from "@ledge/core/setup/checks.ts"
 import { initStore } from "@ledge/core/setup/init.ts"
 import { removalSteps, setupSteps } from "@ledge/core/setup/steps.ts"
+import { describeSummariser } from "@ledge/core/summariser/health.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
 import { canAsk, printMessage } from "../terminal/output.ts"
@@ -29,6 +30,7 @@ export const setup: Command = command({
     const changes = steps.map(({ description }) => description)
     if (steps.length > 0) {
       printMessage(["Ledge will:", ...changes.map((change) => `  • ${change}`)].join("\n"))
+      if (!flags.remove) printMessage(yield* describeSummariser(yield* (yield* Config).settings))
       if (!flags.yes) yield* agreement
       for (const step of steps) yield* step.run
     }

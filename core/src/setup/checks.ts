@@ -15,6 +15,7 @@ import { statIfPresent } from "../files.ts"
 import { runProgram } from "../process.ts"
 import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
+import { checkSummariser } from "../summariser/health.ts"
 import { count } from "../text.ts"
 import { messageOf } from "../thrown.ts"
 import { checkHistory } from "./history-checks.ts"
@@ -148,6 +149,7 @@ export const runChecks: Outcome<Array<Check>, CoreServices> = Effect.gen(functio
         attempt(() => checkRoots(settings)),
       ),
       about("History", checkHistory),
+      about("Model", checkSummariser),
       about("Git", checkGit),
       about("PATH", attempt(checkPath)),
       ...(agents.length > 0 ? agents : [about("Agents", Effect.succeed(noAgent))]),

@@ -11,13 +11,14 @@ import { MAX_REPLY_BYTES, type ModelRequest } from "./provider.ts"
 export const runClient = (
   command: ReadonlyArray<string>,
   { prompt, timeoutSeconds }: ModelRequest,
+  env: NodeJS.ProcessEnv,
 ): Outcome<Finished> =>
   Effect.acquireUseRelease(
     attempt(() => mkdtempSync(join(tmpdir(), "ledge-summariser-"))),
     (cwd) =>
       runInGroup(command, {
         stdin: prompt,
-        env: { ...withoutSession(process.env), PWD: cwd, LEDGE_CAPTURE: "1" },
+        env: { ...withoutSession(process.env), ...env, PWD: cwd, LEDGE_CAPTURE: "1" },
         cwd,
         timeoutSeconds,
         maxOutputBytes: MAX_REPLY_BYTES,

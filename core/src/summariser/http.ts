@@ -40,6 +40,8 @@ const poster =
       headers: { "content-type": "application/json", ...headers },
       body: JSON.stringify(body),
       redirect: "manual",
+      // Bun sends even loopback through HTTP_PROXY, which would take the prompt off this machine.
+      ...(isLoopback(base) && { proxy: false }),
       signal,
     })
     const { status, ok } = response

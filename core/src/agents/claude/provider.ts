@@ -15,6 +15,13 @@ const ISOLATION = [
   "--disable-slash-commands",
 ]
 
+const RESTRAINTS = {
+  // Otherwise an `@path` in the prompt sends that file, unredacted, even with no tools.
+  CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+  // Each attempt is a request that the daily cap does not see.
+  MAX_STRUCTURED_OUTPUT_RETRIES: "2",
+}
+
 const answerOf = ({ code, stdout, stderr }: Finished): Outcome<string> => {
   const { is_error: isError, structured_output: answer, result, errors } = parseFields(stdout)
   if (code === 0 && !isError)
@@ -40,6 +47,8 @@ export const claudeProvider = (program: string, model: string = "haiku"): Provid
         "--output-format=json",
         `--json-schema=${JSON.stringify(request.jsonSchema)}`,
       ],
-      request,
+      // A prompt that opens with a slash would be taken for a command.
+      { ...request, prompt: `Input:\n${request.prompt}` },
+      RESTRAINTS,
     ).pipe(Effect.flatMap(answerOf)),
 })
