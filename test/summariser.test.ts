@@ -2,8 +2,11 @@ import { describe, expect, test } from "bun:test"
 import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { defaultSettings } from "@ledge/core/config/settings.ts"
+import { decodeAnswer } from "@ledge/core/summariser/answer.ts"
 import { chooseProvider } from "@ledge/core/summariser/choose-provider.ts"
 import { pausedUntil } from "@ledge/core/summariser/usage.ts"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { mockModel } from "./support/mock-model.ts"
 import { claudeCode } from "./support/packages.ts"
 import { sandbox } from "./support/sandbox.ts"
@@ -128,21 +131,26 @@ describe("HTTP providers", () => {
     expect(pasted).toMatchObject({ code: 1, stderr: expect.not.stringContaining("sesame") })
   })
 
-  test.each(
-    [
-      ["is not JSON", () => chat("I would rather not.")],
-      ["does not fit its schema", () => chat('{"title":7}')],
-      ["no such commit", () => chat('{"title":"Invented"}')],
-      ["cut off (length)", () => chat(TITLE, { finish_reason: "length" })],
-      ["refused: No.", () => chat(null, { message: { refusal: "No." } })],
-      ["over the limit", () => chat("x".repeat(2 ** 21))],
-      ["no answer after", () => new Promise(() => {}), { timeoutSeconds: 0.2 }],
-    ].map(([cause, respond, settings]) => [cause, respond, settings]),
-  )("a failure names its cause: %s", async (cause, respond, settings) => {
+  test.each([
+    ["is not JSON", () => chat("I would rather not.")],
+    ["does not fit its schema", () => chat('{"title":7}')],
+    ["no such commit", () => chat('{"title":"Invented"}')],
+    ["cut off (length)", () => chat(TITLE, { finish_reason: "length" })],
+    ["refused: No.", () => chat(null, { message: { refusal: "No." } })],
+    ["over the limit", () => chat("x".repeat(2 ** 21))],
+    ["no answer after", () => new Promise(() => {}), { timeoutSeconds: 0.2 }],
+  ])("a failure names its cause: %s", async (cause, respond, settings = {}) => {
     using api = endpoint(respond, settings)
     expect((await ask(api.box)).SystemFailure).toContain(cause)
     expect(JSON.parse(api.box.read(USAGE))).toMatchObject({ calls: 1, failuresInARow: 1 })
   })
+})
+
+test("a misfit is blamed on its own field, not on a null that is allowed", () => {
+  const schema = Schema.Struct({ taskId: Schema.NullOr(Schema.String), title: Schema.String })
+  const { message } = Effect.runSync(Effect.flip(decodeAnswer('{"taskId":null}', schema, { codec: schema })))
+  expect(message).toContain("title")
+  expect(message).not.toContain("taskId")
 })
 
 describe("limits", () => {

@@ -33,10 +33,17 @@ export const decodeAnswer = <A>(
   { codec }: AnswerForm<A>,
 ): Outcome<A> => {
   const json = text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)
+  const decode = Schema.decodeUnknownEffect(schema, { errors: "all" })
   const withoutNulls = (): unknown => JSON.parse(json, (_, value: unknown) => value ?? undefined)
   return Effect.try({ try: (): unknown => JSON.parse(json), catch: () => rejected("is not JSON.") }).pipe(
-    Effect.flatMap(Schema.decodeUnknownEffect(Schema.Union([codec, schema]))),
-    Effect.catchTag("SchemaError", () => Schema.decodeUnknownEffect(schema)(withoutNulls())),
+    // The last attempt gives the error, so it is the one on the answer as it came.
+    Effect.flatMap((value) =>
+      Effect.firstSuccessOf([
+        Schema.decodeUnknownEffect(codec)(value),
+        decode(withoutNulls()),
+        decode(value),
+      ]),
+    ),
     Effect.catchTag("SchemaError", ({ message }) => rejected(`does not fit its schema: ${message}`)),
   )
 }

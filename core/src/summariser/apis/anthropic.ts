@@ -15,7 +15,7 @@ export const anthropic: Api = {
       messages: [{ role: "user", content: prompt }],
       output_config: { format: { type: "json_schema", schema: jsonSchema } },
     })
-    if (reason !== "end_turn") throw new Error(`the answer was cut off (${reason})`)
+    if (reason !== "end_turn") throw new Error(`the model did not finish (${reason})`)
     return textOfParts(content)
   },
 }
