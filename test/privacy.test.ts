@@ -101,3 +101,45 @@ test("--before takes the older part of a session, and --repo takes its worktrees
   expect(keptOf(box, ["zebras", "okapi", "wombats"])).toEqual(["wombats"])
   expect(box.ledge("forget")).toMatchObject({ code: 1 })
 })
+
+test("after a stricter setting, sync --force leaves no byte of what the setting forbids", () => {
+  const box = sandbox()
+  const moved = new ClaudeTranscript(box).prompt("About zebras").row("ai-title", { aiTitle: "Okapi" })
+  new ClaudeTranscript(box).prompt("About gazelles").row("ai-title", { aiTitle: "Giraffe" })
+  new ClaudeTranscript(box, box.path("private")).prompt("Hello").edit("wombat.md")
+  box.json("sync")
+  box.write(`.claude/projects/elsewhere/${moved.id}.jsonl`, box.read(moved.path))
+  rmSync(moved.path)
+  box.json("config", "set", "privacy.capturePrompts", "false")
+  box.json("config", "set", "privacy.exclude", '["~/private"]')
+  expect(box.json("sync", "--force").sessions).toBe(2)
+  expect(keptOf(box, ["zebras", "okapi", "gazelles", "giraffe", "wombat"])).toEqual([])
+})
+
+test("branch names are redacted, and a visit to an excluded folder is not in the reader's saved state", () => {
+  const box = withPrivacy({ patterns: ["ACME-\\w+"], exclude: ["~/private"] })
+  new ClaudeTranscript(box)
+    .run("git commit -m x", "[fix/ACME-zebra 1a2b3c4] Fix")
+    .prompt("Hello", { gitBranch: "fix/ACME-okapi" })
+  const call = { type: "tool_use", id: "t", name: "Bash", input: { command: "cat wombat" } }
+  new ClaudeTranscript(box)
+    .prompt("Hello")
+    .row("assistant", { cwd: box.path("private/giraffe"), message: { content: [call] } })
+  box.json("sync")
+  expect(keptOf(box, ["zebra", "okapi", "wombat", "giraffe"])).toEqual([])
+})
+
+test("without capturePrompts, a sync between a call and its result loses nothing", () => {
+  const box = withPrivacy({ capturePrompts: false })
+  const transcript = new ClaudeTranscript(box).prompt("Hello")
+  box.json("sync")
+  const edited = transcript.call("Edit", { file_path: "/app/a.ts" })
+  const committed = transcript.call("Bash", { command: "git commit -m zebras" })
+  box.json("sync")
+  edited("Updated.")
+  committed("[main 1a2b3c4] zebras")
+  expect(box.json("sessions")).toMatchObject([
+    { files: ["/app/a.ts"], commits: [{ sha: "1a2b3c4" }], tokens: { output: 10 } },
+  ])
+  expect(keptOf(box, ["zebras"])).toEqual([])
+})

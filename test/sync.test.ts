@@ -146,3 +146,53 @@ test("a damaged history is set aside, and one from a newer Ledge is left alone",
   database.run("PRAGMA user_version = 99")
   expect(box.ledge("stats")).toMatchObject({ code: 1, stderr: expect.stringContaining("newer Ledge") })
 })
+
+test("of two files with one session id, the later describes it, whichever is read first", () => {
+  const box = sandbox()
+  const early = new ClaudeTranscript(box).prompt("First").row("ai-title", { aiTitle: "Early" })
+  const late = new ClaudeTranscript(box, box.path("code/api"), "2026-03-03T09:00:00Z")
+    .prompt("Second", { gitBranch: "fix" })
+    .row("ai-title", { aiTitle: "Late" })
+  const files = [early, late].map(({ path, id }, n) =>
+    box.write(`${n}.jsonl`, box.read(path).replaceAll(id, "same")),
+  )
+  for (const order of [files, files.toReversed()]) {
+    for (const path of order) box.json("sync", "--path", path)
+    expect(box.json("sessions")).toMatchObject([{ id: "same", title: "Late", branch: "fix", turns: 2 }])
+    rmSync(box.path(".ledge/history.db"))
+  }
+})
+
+test("--path takes a BOM, CRLF, rows without times and wrong types, and names what it cannot read", () => {
+  const box = sandbox()
+  const rows = box
+    .read(new ClaudeTranscript(box).prompt("No clock").reply("None.").path)
+    .replace(/"timestamp":"[^"]*"/g, '"timestamp":[]')
+    .trimEnd()
+  const odd = 'null\n7\n{"type":"assistant","message":{"content":[null,3],"usage":{"output_tokens":"9"}}}'
+  box.write("odd/a.jsonl", `\ufeff${rows}\n${odd}`.replaceAll("\n", "\r\n"))
+  box.write("odd/b.jsonl.zst", "not compressed")
+  expect(box.json("sync", "--path", "odd")).toMatchObject({
+    badLines: 0,
+    failures: [{ file: box.path("odd/b.jsonl.zst") }],
+  })
+  expect(box.json("sessions")).toMatchObject([{ title: "No clock", tokens: { output: 5 } }])
+  expect(box.must(["ledge", "sync", "codex"])).toContain("Found no transcript in ~/.codex/sessions")
+})
+
+test("a session that left only a record is listed, filtered and shown, but never twice", () => {
+  const box = sandbox()
+  const { id } = new ClaudeTranscript(box).prompt("Has a transcript")
+  const record = { version: 1, started: "2026-03-05T09:00:00Z", title: "Recorded", summary: "It went well." }
+  for (const name of [id, "old-one"]) {
+    const fields = { ...record, id: name, repo: "~/code/api", filesChanged: ["a.ts"] }
+    box.write(`.ledge/sessions/${name}.json`, JSON.stringify(fields))
+  }
+  box.json("sync")
+  const listed = (...flags) => box.json("sessions", ...flags).map(({ title }) => title)
+  expect(listed()).toEqual(["Recorded", "Has a transcript"])
+  expect(listed("--repo", "code/api")).toEqual(["Recorded"])
+  expect(listed("--range", "..2026-03-03")).toEqual(["Has a transcript"])
+  expect(listed("--agent", "codex")).toEqual([])
+  expect(box.must(["ledge", "sessions", "old"])).toMatch(/no transcript was read.*1 file.*It went well/s)
+})

@@ -1,4 +1,5 @@
 import { AGENT_NAMES } from "@ledge/core/agents/agent.ts"
+import { FORMATS } from "@ledge/core/agents/formats.ts"
 import { today } from "@ledge/core/calendar.ts"
 import { Home } from "@ledge/core/config/home.ts"
 import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
@@ -37,16 +38,19 @@ const sync = command({
   },
   run: Effect.fnUntraced(function* ({ args: [typed = "all"], flags }) {
     const agent = yield* attempt(() => choiceOf(typed, [...AGENT_NAMES, "all"], "agent"))
-    const history = yield* History
-    const result = yield* history.sync(agent === "all" ? AGENT_NAMES : [agent], {
-      path: flags.path === undefined ? undefined : absolutePath(flags.path, "."),
+    if (flags.path === "") return yield* new Refused({ message: "--path takes a folder or a file." })
+    const [history, agents] = [yield* History, agent === "all" ? AGENT_NAMES : [agent]]
+    const path = flags.path && absolutePath(flags.path, ".")
+    const result = yield* history.sync(agents, {
+      path,
       force: flags.force,
       onProgress: progressLine("Reading transcripts"),
     })
     const { sessions } = yield* history.health
+    const places = path ? [path] : agents.flatMap((name) => FORMATS[name].folders())
     const read =
       result.files === 0
-        ? "No transcripts were found."
+        ? `Found no transcript in ${places.map(withTilde).join(", ")}.`
         : result.filesRead === 0
           ? `Nothing is new in ${count(result.files, "transcript")}.`
           : `Read ${count(result.filesRead, "transcript")}.`

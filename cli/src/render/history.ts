@@ -22,7 +22,7 @@ export const sessionTable = (sessions: ReadonlyArray<SessionSummary>, now: numbe
       cells: [
         session.title || "(untitled)",
         cell(describeAge(session.lastActivity, now), dim),
-        describeDuration(session.activeSeconds),
+        session.turns + session.activeSeconds > 0 ? describeDuration(session.activeSeconds) : "",
         describeLeft(session),
         cell(projectName(session.project), dim),
         cell(session.agent, dim),
@@ -80,13 +80,18 @@ export const sessionText = (session: SessionPage): string => {
     session.folder && withTilde(session.folder),
     session.branch,
     session.taskId,
-    `${describeDuration(session.activeSeconds)} active`,
-    `${describeAmount(totalOf(session.tokens))} tokens`,
+    ...(session.turns.length > 0
+      ? [
+          `${describeDuration(session.activeSeconds)} active`,
+          `${describeAmount(totalOf(session.tokens))} tokens`,
+        ]
+      : ["no transcript was read"]),
     describeLeft(session),
   ]
   return joinParagraphs(
     `${bold(session.title || "(untitled)")}\n${dim(facts.filter(Boolean).join(" · "))}`,
     session.summary && `${dim("(model-written)")} ${session.summary}`,
+    session.summary ?? "",
     ...session.turns.map((turn) => turnText(turn, session.folder ?? "")),
   )
 }

@@ -57,6 +57,8 @@ export interface TranscriptFormat<State extends ReaderState = ReaderState> {
   titles?(): ReadonlyMap<string, string>
   /** The state before the first row. */
   begin(path: string): State
+  /** Whether the state holds a call whose outcome is still to come. */
+  isWaiting?(state: State): boolean
   /** Whether a line can go unparsed, judging by its first few hundred bytes. It only saves time. */
   skips?(head: string, reading: Reading<State>): boolean
   /** Likewise, where a line's parsing can stop. */

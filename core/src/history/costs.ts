@@ -8,36 +8,49 @@ export interface Spend {
   readonly usd: number
 }
 
-type CostRow = readonly [session: number, at: number, counter: string, total: number, started: number]
+interface Reading {
+  readonly session: number
+  readonly at: number
+  readonly counter: string
+  readonly total: number
+  readonly started: number
+}
 
 /** What transcripts say was spent, as steps rather than running totals. */
 export const statedSpending = ({ database }: Scope): Array<Spend> => {
   const rows = database
-    .query(
-      `SELECT session, at, name, detail ->> 'usd' AS total, coalesce(started, at) FROM events
+    .query<Reading, []>(
+      `SELECT session, at, name AS counter, detail ->> 'usd' AS total, coalesce(started, at) AS started FROM events
        JOIN sessions ON sessions.n = session WHERE kind = 'cost' ORDER BY at, total`,
     )
-    .values() as unknown as Array<CostRow>
-  const readings = new Map<string, Array<CostRow>>()
+    .all()
+  const readings = new Map<string, Array<Reading>>()
   return rows.map((row) => {
-    const [session, at, counter, total, started] = row
+    const { session, at, counter, total, started } = row
     const earlier = readings.getOrInsertComputed(counter, () => [])
     // A fork's counter starts from where its parent's stood.
     const before =
-      earlier.findLast(([owner]) => owner === session) ?? earlier.findLast(([, time]) => time <= started)
+      earlier.findLast((other) => other.session === session) ??
+      earlier.findLast((other) => other.at <= started)
     earlier.push(row)
-    return { session, at, usd: total - (before && before[3] <= total ? before[3] : 0) }
+    return { session, at, usd: total - (before && before.total <= total ? before.total : 0) }
   })
 }
 
 /** Prices a slice by the longest configured name that its model starts with. */
-export const pricer = (prices: Settings["prices"]): ((slice: Slice, model: string) => number | undefined) => {
+export const pricer = (prices: Settings["prices"]): ((slice: Slice) => number | undefined) => {
   const names = Object.keys(prices).sort((left, right) => right.length - left.length)
-  return (slice, model) => {
-    const name = names.find((start) => model.startsWith(start))
+  return (slice) => {
+    const name = names.find((start) => slice.label.startsWith(start))
     const price = name === undefined ? undefined : prices[name]
     if (price === undefined) return undefined
     const { input, output, cacheRead = input, cacheWrite = input } = price
-    return (slice[5] * input + slice[6] * output + slice[7] * cacheRead + slice[8] * cacheWrite) / 1e6
+    return (
+      (slice.input * input +
+        slice.output * output +
+        slice.cacheRead * cacheRead +
+        slice.cacheWrite * cacheWrite) /
+      1e6
+    )
   }
 }

@@ -10,7 +10,7 @@ const MIGRATIONS: ReadonlyArray<string> = [
   `CREATE TABLE sessions (
     n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, agent TEXT NOT NULL,
     folder TEXT, repository TEXT, branch TEXT, title TEXT, version TEXT,
-    started INTEGER, ended INTEGER
+    started INTEGER, ended INTEGER, standing INTEGER NOT NULL
   );
   CREATE TABLE transcripts (
     n INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, agent TEXT NOT NULL, session INTEGER,
@@ -68,6 +68,12 @@ export const openDatabase = (file: string, { create }: { readonly create: boolea
     database.close()
     throw error
   }
+}
+
+/** Leaves no byte of what was deleted in the file, its log or its index. */
+export const scrub = (database: Database): void => {
+  // Until its segments are merged, the index holds deleted words and a note that they are deleted.
+  database.run("INSERT INTO words (words) VALUES ('optimize'); VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 }
 
 export const isCorruption = (error: unknown): boolean =>

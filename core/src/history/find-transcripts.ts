@@ -3,10 +3,16 @@ import { sep } from "node:path"
 import type { AgentName } from "../agents/agent.ts"
 import { FORMATS, recogniseAgent } from "../agents/formats.ts"
 import { canonicalPath } from "../config/locations.ts"
+import { messageOf } from "../thrown.ts"
 
 export interface Found {
   readonly path: string
   readonly agent: AgentName
+}
+
+export interface Failure {
+  readonly file: string
+  readonly cause: string
 }
 
 const entriesOf = (folder: string): Array<Dirent> => {
@@ -49,14 +55,21 @@ export const transcriptsOf = (agent: AgentName): Array<Found> =>
     .filter((path) => FORMATS[agent].isTranscript(path))
     .map((path) => ({ path, agent }))
 
-/** The transcripts at any other path, known by their content. */
-export const transcriptsAt = async (top: string): Promise<Array<Found>> => {
-  const found: Array<Found> = []
-  for (const path of filesAt(canonicalPath(top)).filter((file) => /\.json(?:l|l\.zst)?$/.test(file))) {
-    const agent = await recogniseAgent(path).catch(() => undefined)
-    if (agent) found.push({ path, agent })
+/** The transcripts at any other path, known by their content. A file that is named may have any ending. */
+export const transcriptsAt = async (
+  top: string,
+): Promise<{ readonly found: Array<Found>; readonly failures: Array<Failure> }> => {
+  const [found, failures]: [Array<Found>, Array<Failure>] = [[], []]
+  const named = canonicalPath(top)
+  for (const path of filesAt(named).filter((file) => file === named || /\.json(?:l|l\.zst)?$/.test(file))) {
+    try {
+      const agent = await recogniseAgent(path)
+      if (agent) found.push({ path, agent })
+    } catch (error) {
+      failures.push({ file: path, cause: messageOf(error) })
+    }
   }
-  return found
+  return { found, failures }
 }
 
 /** One session's transcript, with its sub-agents'. */

@@ -2,10 +2,11 @@ import type { Database } from "bun:sqlite"
 import * as Schema from "effect/Schema"
 import { Unreadable } from "../errors.ts"
 import { formatJson, readJson, stageFile, statIfPresent } from "../files.ts"
+import { scrub } from "./database.ts"
 import { type Forgetting, forgottenBefore } from "./forgotten.ts"
 import type { SessionRow } from "./scope.ts"
 import { reslice } from "./slices.ts"
-import { deleteEvents } from "./writer.ts"
+import { deleteEvents, dropIfEmpty } from "./writer.ts"
 
 const ForgottenFile = Schema.suspend(() =>
   Schema.Struct({
@@ -61,16 +62,9 @@ export const erase = (database: Database, rule: Forgetting): void => {
         database.query("UPDATE transcripts SET bookmark = NULL WHERE session = ?").run(n)
         database.query("UPDATE sessions SET title = NULL WHERE n = ?").run(n)
         reslice(database, n, 0)
-        database
-          .query(
-            "UPDATE transcripts SET session = NULL WHERE session = (SELECT n FROM sessions WHERE n = ? AND ended IS NULL)",
-          )
-          .run(n)
-        database.query("DELETE FROM sessions WHERE n = ? AND ended IS NULL").run(n)
+        dropIfEmpty(database, n)
       }
-      // Until its segments are merged, the index holds deleted words and a note that they are deleted.
-      database.run("INSERT INTO words (words) VALUES ('optimize')")
     })
     .immediate()
-  database.run("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+  scrub(database)
 }

@@ -19,6 +19,7 @@ import type { Forgetting } from "./forgotten.ts"
 import { type HistoryHealth, healthOf } from "./health.ts"
 import type { Rules } from "./ingest.ts"
 import { parseQuery } from "./query.ts"
+import { recordedOnly, recordedPage } from "./recorded.ts"
 import type { Grouping, Hit, SessionFilter, SessionPage, SessionSummary, Stats } from "./records.ts"
 import { type Scope, scopeOf } from "./scope.ts"
 import { searchSessions } from "./search-sessions.ts"
@@ -97,11 +98,12 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
     sync: Effect.fnUntraced(function* (agents, { path, ...options }) {
       if (path !== undefined) {
         if (statIfPresent(path) === undefined) return yield* new NotFound({ message: `There is no ${path}.` })
-        const found = yield* attemptAsync(() => transcriptsAt(path))
-        return yield* ingest(
+        const { found, failures } = yield* attemptAsync(() => transcriptsAt(path))
+        const result = yield* ingest(
           found.filter(({ agent }) => agents.includes(agent)),
           options,
         )
+        return { ...result, failures: [...failures, ...result.failures] }
       }
       const enabled = (yield* config.settings).history.agents
       const added = agents.filter((agent) => !enabled.includes(agent))
@@ -126,16 +128,18 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
 
     sessions: (filter, limit) =>
       ask(filter, (scope) =>
-        newestFirst(scope)
-          .slice(0, limit)
-          .map((row) => titled(row.id, summaryOf(scope, row))),
+        [
+          ...newestFirst(scope)
+            .slice(0, limit)
+            .map((row) => summaryOf(scope, row)),
+          ...recordedOnly(paths, scope),
+        ]
+          .sort((left, right) => Date.parse(right.lastActivity) - Date.parse(left.lastActivity))
+          .slice(0, limit),
       ),
 
     session: (id) =>
-      Effect.map(
-        ask({}, (scope) => pageOf(scope, findSession(scope, id))),
-        (page) => titled(page.id, page),
-      ),
+      ask({}, (scope) => recordedPage(paths, scope, id) ?? pageOf(scope, findSession(scope, id))),
 
     search: Effect.fnUntraced(function* (query, filter, limit) {
       const [terms, now] = [parseQuery(query), yield* Clock.currentTimeMillis]

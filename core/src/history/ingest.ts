@@ -24,6 +24,8 @@ export interface Job {
   readonly bookmark: string | null
   /** Whether reading from the start should drop what the file gave before. */
   readonly replaces: boolean
+  /** Whether the privacy rules may have changed since it was last read. */
+  readonly isForced: boolean
 }
 
 export interface Rules {
@@ -39,15 +41,20 @@ export interface Bookmark {
   /** Of the first and last bytes that were read. */
   fingerprint: string
   yielded: number
+  /** The time of the latest event. */
+  latest: number
 }
 
-export interface SessionHead extends Located {
+interface Identity extends Located {
   readonly id: string
+}
+
+export interface SessionHead extends Identity {
   readonly branch: string | null
   readonly title: string | null
   readonly version: string | null
-  /** Whether this comes from the session's own file, and not a sub-agent's. */
-  readonly isMain: boolean
+  /** Of several files that describe one session, that with the highest standing is believed. */
+  readonly standing: number
 }
 
 /** Some of a file's events, with the place to go on from. It is stored whole or not at all. */
@@ -70,6 +77,7 @@ const EVENTS_PER_BATCH = 2000
 const BYTES_PER_BATCH = 32 * 1024 * 1024
 const FINGERPRINT_BYTES = 1024
 const TITLE_CHARACTERS = 200
+const NOTHING_READ: Batch["counts"] = { ...startCursor(), yielded: 0 }
 
 const fingerprintOf = (path: string, offset: number): string => {
   const length = Math.min(offset, FINGERPRINT_BYTES)
@@ -95,13 +103,18 @@ const freshBookmark = ({ agent, path }: Job): Bookmark => ({
   stage: { phase: "planning", isPlanMode: false },
   fingerprint: "",
   yielded: 0,
+  latest: 0,
 })
 
 /** A reader's state holds text too, so it passes the same gate as events. */
-const formatBookmark = (bookmark: Bookmark, words: Privacy["words"]): string =>
-  JSON.stringify(bookmark, (name, value) =>
-    (name === "text" || name === "title") && typeof value === "string" ? words(value) : value,
-  )
+const formatBookmark = (bookmark: Bookmark, words: Privacy["words"], fact: Privacy["fact"]): string =>
+  JSON.stringify(bookmark, (name, value) => {
+    if (typeof value !== "string") return value
+    return name === "text" || name === "title" ? words(value) : name === "branch" ? fact(value) : value
+  })
+
+export const titleOf = (text: string, { words }: Privacy): string | null =>
+  oneLine(words(text, TITLE_CHARACTERS)) || null
 
 /** Returns a function that reads one transcript, and hands over its batches in order. */
 export const makeIngester = (
@@ -110,66 +123,80 @@ export const makeIngester = (
   const privacy = makePrivacy(rules.privacy)
   const repositories = new Map<string, string>()
 
-  const headOf = (facts: SessionFacts, path: string): SessionHead => ({
-    id: facts.sessionId ?? basename(path).replace(/\.json.*$/, ""),
-    folder: facts.folder ?? null,
-    repository: facts.folder ? repositories.getOrInsertComputed(facts.folder, repositoryOf) : null,
-    branch: facts.branch ?? null,
-    title: oneLine(privacy.words(facts.title ?? "", TITLE_CHARACTERS)) || null,
-    version: facts.version ?? null,
-    isMain: facts.subagent === undefined,
+  const identify = ({ sessionId, folder }: SessionFacts, path: string): Identity => ({
+    id: sessionId ?? basename(path).replace(/\.json.*$/, ""),
+    folder: folder ?? null,
+    repository: folder ? repositories.getOrInsertComputed(folder, repositoryOf) : null,
   })
+
+  const isWithheld = (session: Identity): boolean =>
+    privacy.excludes(session.folder ?? undefined) ||
+    privacy.excludes(session.repository ?? undefined) ||
+    forgottenBefore(rules.forgotten, session) === Infinity
 
   const ingest = async (job: Job, deliver: (batch: Batch) => void): Promise<void> => {
     const { path, agent } = job
     const saved = savedBookmark(job)
     const bookmark = saved ?? freshBookmark(job)
     const { cursor, state, stage } = bookmark
+    const { facts } = state
+    const format = FORMATS[agent]
     const events = new Map<number, StoredEvent>()
     let dropsEarlier = saved === undefined && job.replaces
+    let resumeFrom = saved ? job.bookmark : null
     let reported = 0
     let lastUsage: EventOf<"usage"> | undefined
 
     const emit = (event: SessionEvent): void => {
       bookmark.yielded++
-      if (event.at <= 0 || privacy.excludes(state.facts.currentFolder)) return
+      if (privacy.excludes(facts.currentFolder)) return
       if (event.kind === "usage") {
         if (event.key === lastUsage?.key && Bun.deepEquals(event.tokens, lastUsage.tokens)) return
         lastUsage = event
       }
-      if (event.kind !== "prompt" || event.subagent === state.facts.subagent) advance(stage, event)
-      const stored = toStored(agent, event, stage.phase, privacy)
+      if (event.kind !== "prompt" || event.subagent === facts.subagent) advance(stage, event)
+      const timed = event.at > 0 ? event : { ...event, at: facts.begunAt ?? job.bornAt }
+      const stored = toStored(agent, timed, stage.phase, privacy)
       const earlier = events.get(stored.key)
       events.set(stored.key, earlier ? revised(earlier, stored) : stored)
+      bookmark.latest = Math.max(bookmark.latest, stored.at)
     }
 
-    const isWithheld = (head: SessionHead): boolean =>
-      privacy.excludes(head.folder ?? undefined) ||
-      privacy.excludes(head.repository ?? undefined) ||
-      forgottenBefore(rules.forgotten, head) === Infinity
+    /** An open call is no use without its text. Where that may not be saved, the earlier place stands. */
+    const markPlace = (isIntact: boolean): void => {
+      const keepsText = isIntact && rules.privacy.capturePrompts
+      if (privacy.excludes(facts.currentFolder) || (!keepsText && format.isWaiting?.(state))) return
+      bookmark.fingerprint = fingerprintOf(path, cursor.offset)
+      resumeFrom = formatBookmark(bookmark, keepsText ? privacy.words : () => "", privacy.fact)
+    }
 
     const flush = (end: Batch["end"]): void => {
-      const head = headOf(state.facts, path)
-      const keptFrom = end === "withheld" ? Infinity : forgottenBefore(rules.forgotten, head)
-      const begunAt = state.facts.begunAt ?? job.bornAt
+      const identity = identify(facts, path)
+      const isKept = end !== "withheld"
+      const keptFrom = isKept ? forgottenBefore(rules.forgotten, identity) : Infinity
+      const begunAt = facts.begunAt ?? job.bornAt
       const isIntact = begunAt >= keptFrom
       const kept = [...events.values()].filter(({ at }) => at >= keptFrom)
-      const canResume = isResumable(path) && end !== "withheld"
-      if (canResume) bookmark.fingerprint = fingerprintOf(path, cursor.offset)
+      if (isKept && isResumable(path)) markPlace(isIntact)
       const position = end === "more" ? Math.min(cursor.offset, job.size) : job.size
+      const session: SessionHead = {
+        ...identity,
+        branch: privacy.fact(facts.branch ?? "", TITLE_CHARACTERS) || null,
+        title: isIntact ? titleOf(facts.title ?? "", privacy) : null,
+        version: facts.version ?? null,
+        // The session's own files by their last event, and then its sub-agents' by their first.
+        standing: facts.subagent === undefined ? bookmark.latest : -begunAt,
+      }
       deliver({
         job,
-        session:
-          end === "withheld" || bookmark.yielded === 0
-            ? undefined
-            : { ...head, title: isIntact ? head.title : null },
-        isUnderstood: state.facts.begunAt !== undefined,
+        session: isKept && bookmark.yielded > 0 ? session : undefined,
+        isUnderstood: facts.begunAt !== undefined,
         begunAt,
         events: kept.map(pack),
         // A file that was emptied is like one that was deleted: its history stays.
-        dropsEarlier: dropsEarlier && kept.length > 0,
-        bookmark: canResume ? formatBookmark(bookmark, isIntact ? privacy.words : () => "") : null,
-        counts: { ...cursor, yielded: bookmark.yielded },
+        dropsEarlier: isKept ? dropsEarlier && kept.length > 0 : job.isForced,
+        bookmark: isKept ? resumeFrom : null,
+        counts: isKept ? { ...cursor, yielded: bookmark.yielded } : NOTHING_READ,
         progress: position - reported,
         end,
       })
@@ -178,7 +205,6 @@ export const makeIngester = (
       events.clear()
     }
 
-    const format = FORMATS[agent]
     const reading = { path, state, emit, isFull: false }
     const sink = {
       skips: (head: string): boolean => format.skips?.(head, reading) ?? false,
@@ -187,12 +213,12 @@ export const makeIngester = (
     }
     let flushedAt = cursor.offset
     for await (const _ of readRows(path, sink, cursor)) {
-      if (isWithheld(headOf(state.facts, path))) break
+      if (isWithheld(identify(facts, path))) break
       if (events.size < EVENTS_PER_BATCH && cursor.offset - flushedAt < BYTES_PER_BATCH) continue
       flush("more")
       flushedAt = cursor.offset
     }
-    flush(isWithheld(headOf(state.facts, path)) ? "withheld" : "done")
+    flush(isWithheld(identify(facts, path)) ? "withheld" : "done")
   }
 
   return async (job, deliver) => {
@@ -206,7 +232,6 @@ export const makeIngester = (
     } catch (error) {
       // A file that cannot be read hurts only itself. A store that cannot be written stops everything.
       if (isDelivering) throw error
-      const counts = { ...startCursor(), yielded: 0 }
       const empty = {
         session: undefined,
         isUnderstood: false,
@@ -215,7 +240,7 @@ export const makeIngester = (
         dropsEarlier: false,
         bookmark: null,
       }
-      deliver({ ...empty, job, counts, progress: job.size, end: { failure: messageOf(error) } })
+      deliver({ ...empty, job, counts: NOTHING_READ, progress: job.size, end: { failure: messageOf(error) } })
     }
   }
 }

@@ -59,7 +59,9 @@ export const readAll = async (
   rules: Rules,
   store: (batch: Batch) => void,
 ): Promise<void> => {
-  const count = Math.min(Math.floor(unreadBytes / BYTES_PER_WORKER), MAX_WORKERS, jobs.length)
+  // This thread needs a core to store on, and each further reader pays for its own compiling.
+  const spareCores = navigator.hardwareConcurrency - 1
+  const count = Math.min(Math.floor(unreadBytes / BYTES_PER_WORKER), MAX_WORKERS, spareCores, jobs.length)
   if (count > 0)
     return readOnThreads({ jobs, rules, next: sharedCounter(), unstored: sharedCounter() }, count, store)
   const ingest = makeIngester(rules)

@@ -77,6 +77,8 @@ export interface Turn {
 
 export interface SessionPage extends Omit<SessionSummary, "turns"> {
   readonly turns: ReadonlyArray<Turn>
+  /** For a session that left a record and no transcript. */
+  readonly summary?: string | undefined
 }
 
 export interface Hit {

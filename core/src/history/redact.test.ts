@@ -58,6 +58,13 @@ const PASSWORD_PLACES = [
   "CREATE USER ann WITH PASSWORD '§';",
   "CREATE USER ann IDENTIFIED BY '§';",
   "密码：§",
+  "user: ann\npass: §",
+  "{ user: 'ann', pass: '§' }",
+  "PASS=§ ./run",
+  "Password:\n§\n\nThanks",
+  "password: |\r\n  §\r\nport: 1",
+  'const password =\n  "§";',
+  "Use this password:\n\n```\n§\n```",
   "数据库密码: §，请连接",
   "密钥=§",
 ]
@@ -107,6 +114,9 @@ test.each([
   ['"password": "§', "cut off her"],
   ["DB_PASSWORD=§", "a&b;c,d"],
   ["password: §", "123456"],
+  ["password: §", "Summer.Rain"],
+  ["the password is §, I think", "summer.rain"],
+  ["pass: §", "x7"],
   ["password: §", "MySecretPass"],
   ["PASSWORD=§", "ab'cd9"],
   ["secret_key = b'§'", "abc123"],
@@ -147,6 +157,9 @@ test.each([
   "task-management-dashboard-v2 sk-learn-compatible-estimators npm_config_registry",
   "密码是必填的，密钥：请联系管理员",
   "ann@example.com",
+  "pass: 12, fail: 0. First pass: rename. All tests pass: yes",
+  "password:\n  type: string\nsecret:\n  - name\ntoken:\n\nThe next paragraph",
+  "if not password:\n    return\nDB_PASSWORD=\nDB_PORT=5432",
 ])("%j stays", (text) => expect(redact(text)).toBe(text))
 
 describe("private keys", () => {

@@ -1,4 +1,5 @@
 import type { Database } from "bun:sqlite"
+import type { Tokens } from "../agents/events.ts"
 import type { Phase } from "./activity.ts"
 
 /** A longer silence is not counted as work. Stored slices depend on this. */
@@ -6,13 +7,32 @@ export const IDLE_MILLISECONDS = 5 * 60_000
 /** Every time zone's midnight falls on a quarter hour, so no slice lies in two local days. */
 export const QUARTER_MILLISECONDS = 15 * 60_000
 
-type Figures = [input: number, output: number, cacheRead: number, cacheWrite: number]
+type Figures = { -readonly [Name in keyof Tokens]: number }
 
 /** An unbroken stretch of one session's work, in one phase and under one label, with the tokens it used. */
-export type Slice = [session: number, start: number, end: number, phase: Phase, label: string, ...Figures]
+export interface Slice extends Figures {
+  readonly session: number
+  readonly start: number
+  end: number
+  readonly phase: Phase
+  readonly label: string
+}
 
 /** An event, as far as time and tokens go. Without a label, it keeps the one before. */
-export type Moment = readonly [at: number, phase: Phase, label: string | null, ...Figures]
+export interface Moment extends Tokens {
+  readonly at: number
+  readonly phase: Phase
+  readonly label: string | null
+}
+
+export const noTokens = (): Figures => ({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0 })
+
+export const addTokens = (sum: Figures, more: Tokens): void => {
+  sum.input += more.input
+  sum.output += more.output
+  sum.cacheRead += more.cacheRead
+  sum.cacheWrite += more.cacheWrite
+}
 
 export const quarterOf = (at: number): number => at - (at % QUARTER_MILLISECONDS)
 
@@ -22,24 +42,22 @@ export const sliceUp = (session: number, moments: Iterable<Moment>, firstLabel: 
   let label = firstLabel
   const extend = (start: number, end: number, phase: Phase): Slice => {
     const last = slices.at(-1)
-    const continues =
-      last?.[2] === start && last[3] === phase && last[4] === label && quarterOf(last[1]) === quarterOf(start)
-    const slice: Slice = continues ? last : [session, start, end, phase, label, 0, 0, 0, 0]
-    if (continues) slice[2] = end
-    else slices.push(slice)
+    const isAlike = last?.phase === phase && last.label === label
+    if (isAlike && last.end === start && quarterOf(last.start) === quarterOf(start)) {
+      last.end = end
+      return last
+    }
+    const slice = { session, start, end, phase, label, ...noTokens() }
+    slices.push(slice)
     return slice
   }
   let previous = -Infinity
   for (const moment of moments) {
-    const [at, phase] = moment
-    label = moment[2] ?? label
+    const { at, phase } = moment
+    label = moment.label ?? label
     const start = at - previous > IDLE_MILLISECONDS ? at : previous
     if (start < quarterOf(at)) extend(start, quarterOf(at), phase)
-    const slice = extend(Math.max(start, quarterOf(at)), at, phase)
-    slice[5] += moment[3]
-    slice[6] += moment[4]
-    slice[7] += moment[5]
-    slice[8] += moment[6]
+    addTokens(extend(Math.max(start, quarterOf(at)), at, phase), moment)
     previous = at
   }
   return slices
@@ -57,15 +75,17 @@ export const reslice = (database: Database, session: number, changedFrom: number
   const carried = modelBy("at DESC, n DESC", quarter - IDLE_MILLISECONDS)
   const from = carried === undefined ? 0 : quarter
   const moments = database
-    .query(
-      `SELECT at, phase, iif(kind = 'usage', name, NULL), input, output, cacheRead, cacheWrite
+    .query<Moment, [number, number]>(
+      `SELECT at, phase, iif(kind = 'usage', name, NULL) AS label, input, output, cacheRead, cacheWrite
        FROM events WHERE session = ? AND at >= ? AND kind <> 'cost' ORDER BY at, n`,
     )
-    .values(session, from - IDLE_MILLISECONDS) as unknown as Array<Moment>
+    .all(session, from - IDLE_MILLISECONDS)
   database.query("DELETE FROM slices WHERE session = ? AND start >= ?").run(session, from)
-  const insert = database.query("INSERT INTO slices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
+  const insert = database.query<never, [Record<keyof Slice, string | number>]>(
+    "INSERT INTO slices VALUES ($session, $start, $end, $phase, $label, $input, $output, $cacheRead, $cacheWrite)",
+  )
   for (const slice of sliceUp(session, moments, carried ?? modelBy("at, n", Infinity) ?? "")) {
-    if (slice[1] >= from) insert.run(...slice)
+    if (slice.start >= from) insert.run(slice)
   }
   // Without events of its own, such as one that only had a sub-agent warm up, a session has no start.
   database

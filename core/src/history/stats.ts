@@ -7,50 +7,42 @@ import type { Grouping, Stats } from "./records.ts"
 import type { Scope, SessionRow } from "./scope.ts"
 import { intentOfSession } from "./sessions.ts"
 import { type Moment, type Slice, sliceUp } from "./slices.ts"
+import type { StoredEvent } from "./stored-event.ts"
 import { Tally } from "./tally.ts"
 
-/** In order of their start. */
+/** In order of their start, and labelled by model. */
 export const slicesIn = ({ database, sessions, start, end }: Scope): Array<Slice> =>
-  (
-    database
-      .query("SELECT * FROM slices WHERE start >= ? AND start < ? ORDER BY start")
-      .values(start, end) as Array<Slice>
-  ).filter((slice) => sessions.has(slice[0]))
+  database
+    .query<Slice, [number, number]>(
+      `SELECT session, start, end, phase, model AS label, input, output, cacheRead, cacheWrite
+       FROM slices WHERE start >= ? AND start < ? ORDER BY start`,
+    )
+    .all(start, end)
+    .filter(({ session }) => sessions.has(session))
+
+type ToolMoment = Moment & Pick<StoredEvent, "kind" | "response">
 
 /** A response's time and tokens go to the first tool that it called, as does the wait for that tool. */
+const labelByTool = (moments: ReadonlyArray<ToolMoment>): Array<Moment> => {
+  const calls = moments.filter(({ kind, response }) => kind === "tool-call" && response !== null)
+  const firstTools = new Map(calls.reverse().map(({ response, label }) => [response, label]))
+  return moments.map((moment) => {
+    if (moment.kind === "tool-call") return moment
+    const isSpeech = moment.kind === "usage" || moment.kind === "reply" || moment.kind === "prompt"
+    return { ...moment, label: isSpeech ? (firstTools.get(moment.response) ?? "") : null }
+  })
+}
+
 const slicesByTool = ({ database, sessions, start, end }: Scope): Array<Slice> => {
-  const select = database.query(
-    `SELECT at, phase, name, input, output, cacheRead, cacheWrite, kind, iif(kind = 'usage', key, response)
+  const select = database.query<ToolMoment, [number]>(
+    `SELECT at, phase, name AS label, input, output, cacheRead, cacheWrite, kind,
+       iif(kind = 'usage', key, response) AS response
      FROM events WHERE session = ? AND kind <> 'cost' ORDER BY at, n`,
   )
-  type Row = [
-    at: number,
-    phase: Moment[1],
-    name: string | null,
-    number,
-    number,
-    number,
-    number,
-    kind: string,
-    response: number | null,
-  ]
   return [...sessions.keys()]
-    .flatMap((session) => {
-      const rows = select.values(session) as Array<Row>
-      const tools = new Map(
-        rows
-          .filter((row) => row[7] === "tool-call" && row[8])
-          .map((row) => [row[8], row[2]] as const)
-          .reverse(),
-      )
-      for (const row of rows) {
-        if (row[7] === "usage" || row[7] === "reply" || row[7] === "prompt") row[2] = tools.get(row[8]) ?? ""
-        else if (row[7] !== "tool-call") row[2] = null
-      }
-      return sliceUp(session, rows as unknown as Array<Moment>, "")
-    })
-    .filter((slice) => slice[1] >= start && slice[1] < end)
-    .sort((left, right) => left[1] - right[1])
+    .flatMap((session) => sliceUp(session, labelByTool(select.all(session)), ""))
+    .filter((slice) => slice.start >= start && slice.start < end)
+    .sort((left, right) => left.start - right.start)
 }
 
 /** Names the local day of times that mostly come in order, working each day out once. */
@@ -80,24 +72,24 @@ export const statsOf = (scope: Scope, groupBy: Grouping, prices: Settings["price
   const dayAt = dayNamer()
   /** Spending is not known by tool, nor stated spending by model or phase. */
   const keyOf = (session: number, at: number, slice?: Slice): string | undefined =>
-    groupBy === "day" ? dayAt(at) : groupBy === "phase" ? slice?.[3] : (keys.get(session) ?? slice?.[4])
+    groupBy === "day" ? dayAt(at) : groupBy === "phase" ? slice?.phase : (keys.get(session) ?? slice?.label)
   const [all, groups] = [new Tally(), new Map<string, Tally>()]
   const group = (key: string | undefined): Tally | undefined =>
     key === undefined ? undefined : groups.getOrInsertComputed(key, () => new Tally())
-  const isCounted = (slice: Slice): boolean => sessions.get(slice[0])?.started !== null
+  const isCounted = (slice: Slice): boolean => sessions.get(slice.session)?.started !== null
 
   const spending = statedSpending(scope)
   const stating = new Set(spending.map(({ session }) => session))
   const priceOf = pricer(prices)
   for (const slice of slicesIn(scope)) {
-    const tally = groupBy === "tool" ? undefined : group(keyOf(slice[0], slice[1], slice))
-    const usd = stating.has(slice[0]) ? undefined : priceOf(slice, slice[4])
+    const tally = groupBy === "tool" ? undefined : group(keyOf(slice.session, slice.start, slice))
+    const usd = stating.has(slice.session) ? undefined : priceOf(slice)
     all.add(slice, isCounted(slice))
     tally?.add(slice, isCounted(slice))
-    if (usd !== undefined) for (const payer of [all, tally]) payer?.spend(slice[0], usd)
+    if (usd !== undefined) for (const payer of [all, tally]) payer?.spend(slice.session, usd)
   }
   if (groupBy === "tool")
-    for (const slice of slicesByTool(scope)) group(slice[4])?.add(slice, isCounted(slice))
+    for (const slice of slicesByTool(scope)) group(slice.label)?.add(slice, isCounted(slice))
   for (const { session, at, usd } of spending) {
     if (!sessions.has(session) || at < start || at >= end) continue
     for (const payer of [all, group(keyOf(session, at))]) payer?.spend(session, usd)

@@ -60,8 +60,23 @@ export type PackedEvent = readonly [
   ...rest: Array<string | number | null>,
 ]
 
-export const pack = (event: StoredEvent): PackedEvent =>
-  STORED_FIELDS.map((field) => event[field]) as unknown as PackedEvent
+/** Spelled out in the order of `STORED_FIELDS`, since looking each up by name takes a tenth of a sync's reading. */
+export const pack = (event: StoredEvent): PackedEvent => [
+  event.key,
+  event.at,
+  event.kind,
+  event.text,
+  event.subagent,
+  event.phase,
+  event.intent,
+  event.response,
+  event.name,
+  event.detail,
+  event.input,
+  event.output,
+  event.cacheRead,
+  event.cacheWrite,
+]
 
 export const unpack = (values: PackedEvent): StoredEvent =>
   Object.fromEntries(STORED_FIELDS.map((field, index) => [field, values[index]])) as unknown as StoredEvent
@@ -93,7 +108,11 @@ const contentOf = (
     case "pull":
       return [privacy.fact(event.text, COMMAND_CHARACTERS)]
     case "commit":
-      return [privacy.words(event.text, LINE_CHARACTERS), event.sha, { branch: event.branch }]
+      return [
+        privacy.words(event.text, LINE_CHARACTERS),
+        event.sha,
+        { branch: event.branch && privacy.fact(event.branch, LINE_CHARACTERS) },
+      ]
     case "command": {
       const { exitCode } = event
       const isTest = runsTests(event.text) || undefined

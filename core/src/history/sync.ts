@@ -3,11 +3,13 @@ import { type Stats, statSync } from "node:fs"
 import { FORMATS } from "../agents/formats.ts"
 import { isDocument, isResumable } from "../agents/rows.ts"
 import { hashText } from "../files.ts"
-import { oneLine } from "../text.ts"
-import type { Found } from "./find-transcripts.ts"
-import type { Batch, Job, Rules } from "./ingest.ts"
+import { scrub } from "./database.ts"
+import type { Failure, Found } from "./find-transcripts.ts"
+import { forgottenBefore } from "./forgotten.ts"
+import { type Batch, type Job, type Rules, titleOf } from "./ingest.ts"
 import { readAll } from "./pool.ts"
 import { makePrivacy, type PrivacySettings } from "./privacy.ts"
+import type { SessionRow } from "./scope.ts"
 import { openWriter } from "./writer.ts"
 
 export interface SyncResult {
@@ -16,7 +18,7 @@ export interface SyncResult {
   readonly filesRead: number
   readonly badLines: number
   readonly longLines: number
-  readonly failures: ReadonlyArray<{ readonly file: string; readonly cause: string }>
+  readonly failures: ReadonlyArray<Failure>
 }
 
 export interface SyncOptions {
@@ -29,8 +31,6 @@ interface Known {
   readonly stamp: string
   readonly offset: number
   readonly bookmark: string | null
-  readonly badLines: number
-  readonly longLines: number
 }
 
 const withheldStampOf = (privacy: PrivacySettings): string =>
@@ -73,22 +73,30 @@ const jobOf = ({ path, agent }: Found, stats: Stats, known: Known | null, force:
     agent,
     stamp: stampOf(stats),
     size: stats.size,
-    bornAt: stats.birthtimeMs,
+    bornAt: stats.birthtimeMs || stats.mtimeMs,
     bookmark: goesOn ? (known?.bookmark ?? null) : null,
     // A whole document is rewritten at every turn, and may lose messages that history should keep.
     replaces: known !== null && (force || !(isDocument(path) || wasInterrupted)),
+    isForced: force,
   }
 }
 
 const applyTitles = (database: Database, jobs: ReadonlyArray<Job>, rules: Rules): void => {
-  const { words } = makePrivacy(rules.privacy)
-  const update = database.query(
-    "UPDATE sessions SET title = ?1 WHERE id = ?2 AND title IS NOT ?1 AND started >= ?3",
+  const privacy = makePrivacy(rules.privacy)
+  const select = database.query<SessionRow & { begunAt: number }, []>(
+    `SELECT sessions.*, min(begunAt) AS begunAt FROM transcripts JOIN sessions ON sessions.n = session GROUP BY session`,
   )
-  const keptFrom = Math.max(0, ...rules.forgotten.map(({ before }) => before ?? 0))
   for (const agent of new Set(jobs.map((job) => job.agent))) {
-    for (const [id, title] of FORMATS[agent].titles?.() ?? [])
-      update.run(oneLine(words(title, 200)) || null, id, keptFrom)
+    const titles = FORMATS[agent].titles?.()
+    if (!titles?.size) continue
+    for (const session of select.all()) {
+      const text = titles.get(session.id)
+      // A title may tell of the part that was forgotten.
+      if (text === undefined || forgottenBefore(rules.forgotten, session) > session.begunAt) continue
+      const title = titleOf(text, privacy)
+      if (title !== session.title)
+        database.query("UPDATE sessions SET title = ? WHERE n = ?").run(title, session.n)
+    }
   }
 }
 
@@ -100,7 +108,7 @@ export const syncTranscripts = async (
   { force = false, onProgress }: SyncOptions,
 ): Promise<SyncResult> => {
   const select = database.query<Known, [string]>(
-    "SELECT stamp, offset, bookmark, badLines, longLines FROM transcripts WHERE path = ?",
+    "SELECT stamp, offset, bookmark FROM transcripts WHERE path = ?",
   )
   const unique = [...new Map(found.map((transcript) => [transcript.path, transcript])).values()]
   const known = new Map(
@@ -124,7 +132,7 @@ export const syncTranscripts = async (
     filesRead: jobs.length,
     badLines: 0,
     longLines: 0,
-    failures: [] as Array<SyncResult["failures"][number]>,
+    failures: [] as Array<Failure>,
   }
   const writer = openWriter(database, withheldStampOf(rules.privacy))
   const store = (batch: Batch): void => {
@@ -138,9 +146,12 @@ export const syncTranscripts = async (
     result.longLines += batch.counts.longLines
   }
   try {
+    // Those of files that are gone would otherwise keep text that was saved under the old rules.
+    if (force) database.run("UPDATE transcripts SET bookmark = NULL")
     await readAll(jobs, unread, rules, store)
     applyTitles(database, jobs, rules)
     writer.commit()
+    if (force) scrub(database)
     return result
   } finally {
     if (database.inTransaction) database.run("ROLLBACK")

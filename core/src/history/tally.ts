@@ -1,5 +1,5 @@
 import type { Totals } from "./records.ts"
-import type { Slice } from "./slices.ts"
+import { addTokens, noTokens, type Slice } from "./slices.ts"
 
 /** The length of the union of spans that arrive in order of their start. */
 class Coverage {
@@ -19,17 +19,14 @@ export class Tally {
   private readonly costed = new Set<number>()
   private readonly active = new Coverage()
   private readonly executing = new Coverage()
-  private readonly tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
+  private readonly tokens = noTokens()
   private usd = 0
 
   add(slice: Slice, countsAsSession: boolean): void {
-    if (countsAsSession) this.sessions.add(slice[0])
-    this.active.add(slice[1], slice[2])
-    if (slice[3] === "execution") this.executing.add(slice[1], slice[2])
-    this.tokens.input += slice[5]
-    this.tokens.output += slice[6]
-    this.tokens.cacheRead += slice[7]
-    this.tokens.cacheWrite += slice[8]
+    if (countsAsSession) this.sessions.add(slice.session)
+    this.active.add(slice.start, slice.end)
+    if (slice.phase === "execution") this.executing.add(slice.start, slice.end)
+    addTokens(this.tokens, slice)
   }
 
   spend(session: number, usd: number): void {

@@ -37,21 +37,43 @@ export const deleteEvents = (database: Database, condition: string, ...values: A
   database.query(`DELETE FROM events WHERE ${condition}`).run(...values)
 }
 
-const saveSession = (database: Database, agent: string, head: SessionHead): number => {
-  // A sub-agent's file only fills in what the session's own has not said.
-  const [first, second] = head.isMain ? ["excluded", "sessions"] : ["sessions", "excluded"]
-  const updates = ["folder", "repository", "branch", "title", "version"].map(
-    (column) => `${column} = coalesce(${first}.${column}, ${second}.${column})`,
-  )
-  const { id, folder, repository, branch, title, version } = head
+/** Removes a session that `reslice` found to have no events left. */
+export const dropIfEmpty = (database: Database, session: number): void => {
+  const { changes } = database.query("DELETE FROM sessions WHERE n = ? AND ended IS NULL").run(session)
+  if (changes > 0) database.query("UPDATE transcripts SET session = NULL WHERE session = ?").run(session)
+}
+
+type Row = Readonly<Record<string, string | number | null>>
+
+/** Inserts a row, or else sets each column to what `valueFor` gives for it. Returns the row's `n`. */
+const upsert = (
+  database: Database,
+  table: string,
+  row: Row,
+  valueFor: (column: string) => string,
+): number => {
+  const columns = Object.keys(row)
   const saved = database
-    .query<{ n: number }, Array<string | null>>(
-      `INSERT INTO sessions (id, agent, folder, repository, branch, title, version) VALUES (?, ?, ?, ?, ?, ?, ?)
-       ON CONFLICT (id) DO UPDATE SET ${updates.join(", ")} RETURNING n`,
+    .query<{ n: number }, [Row]>(
+      `INSERT INTO ${table} (${columns}) VALUES (${columns.map((column) => `$${column}`)})
+       ON CONFLICT DO UPDATE SET ${columns.map((column) => `${column} = ${valueFor(column)}`)} RETURNING n`,
     )
-    .get(id, agent, folder, repository, branch, title, version)
+    .get(row)
   return saved?.n as number
 }
+
+/** A file of lower standing only fills in what the others have not said. */
+const saveSession = (database: Database, agent: string, head: SessionHead): number =>
+  upsert(
+    database,
+    "sessions",
+    { ...head, agent },
+    (column) =>
+      `iif($standing >= standing, coalesce($${column}, ${column}), coalesce(${column}, $${column}))`,
+  )
+
+/** These say whose events a file gave, and so stand while it gives none. */
+const OWNER_COLUMNS = ["session", "begunAt", "bornAt"]
 
 const saveTranscript = (
   database: Database,
@@ -59,38 +81,22 @@ const saveTranscript = (
   session: number | null,
   withheldStamp: string,
 ): number => {
-  const { job, counts, end } = batch
-  const stamp = end === "done" ? job.stamp : end === "withheld" ? withheldStamp + job.stamp : ""
-  const failure = typeof end === "object" ? end.failure : null
-  const lines = end === "withheld" ? 0 : counts.lines
-  const saved = database
-    .query<{ n: number }, Array<string | number | null>>(
-      `INSERT INTO transcripts
-         (path, agent, session, stamp, offset, begunAt, bornAt, lines, badLines, longLines, yielded, failure, bookmark,
-          isUnderstood)
-       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
-       ON CONFLICT (path) DO UPDATE SET
-         (session, stamp, offset, begunAt, lines, badLines, longLines, yielded, failure, bookmark, isUnderstood) =
-         (coalesce(?3, session), ?4, ?5, iif(?3, ?6, begunAt), ?8, ?9, ?10, ?11, ?12, ?13, ?14)
-       RETURNING n`,
-    )
-    .get(
-      job.path,
-      job.agent,
-      session,
-      stamp,
-      counts.offset,
-      batch.begunAt,
-      job.bornAt,
-      lines,
-      counts.badLines,
-      counts.longLines,
-      counts.yielded,
-      failure,
-      batch.bookmark,
-      Number(batch.isUnderstood),
-    )
-  return saved?.n as number
+  const { job, counts, end, begunAt, bookmark } = batch
+  const row = {
+    ...counts,
+    path: job.path,
+    agent: job.agent,
+    session,
+    begunAt,
+    bornAt: job.bornAt,
+    stamp: end === "done" ? job.stamp : end === "withheld" ? withheldStamp + job.stamp : "",
+    failure: typeof end === "object" ? end.failure : null,
+    bookmark,
+    isUnderstood: Number(batch.isUnderstood),
+  }
+  return upsert(database, "transcripts", row, (column) =>
+    OWNER_COLUMNS.includes(column) ? `iif($session, $${column}, ${column})` : `$${column}`,
+  )
 }
 
 /** `withheldStamp` marks files that were passed over, so that they are looked at again when the rules change. */
@@ -107,6 +113,7 @@ export const openWriter = (database: Database, withheldStamp: string): Writer =>
   const withCopies = new Set<number>()
   /** The index writes out a segment at almost any other statement, so it is fed in one run. */
   const unindexed = new Map<number, Pick<StoredEvent, "kind" | "text">>()
+  const retitled = new Set<string>()
   let uncommitted = 0
 
   const index = (): void => {
@@ -117,17 +124,19 @@ export const openWriter = (database: Database, withheldStamp: string): Writer =>
   const noteChange = (session: number, at: number): void =>
     void changedFrom.set(session, Math.min(at, changedFrom.get(session) ?? at))
 
-  const reconcile = (event: StoredEvent, owner: Owner): void => {
+  const reconcile = (event: StoredEvent, owner: Owner, isForced: boolean): void => {
     const old = existing.get(event.key)
     if (old === null) return
     const isOwn = old.transcript === owner.transcript
     const takesOver = !isOwn && isOlder(owner, old)
     if (!isOwn) withCopies.add(takesOver ? old.transcript : owner.transcript)
+    // The original may be gone, and then only its copy can bring its text under the present rules.
+    const original = isForced ? { ...old, text: event.text, detail: event.detail } : old
     const merged = isOwn
       ? revised(old, event)
       : takesOver
         ? withLargestTokens(event, old)
-        : withLargestTokens(old, event)
+        : withLargestTokens(original, event)
     if (!takesOver && STORED_FIELDS.every((field) => merged[field] === old[field])) return
     const { transcript, session } = takesOver || isOwn ? owner : old
     update.run(transcript, session, ...pack(merged), old.n)
@@ -137,7 +146,7 @@ export const openWriter = (database: Database, withheldStamp: string): Writer =>
     unindexed.set(old.n, merged)
   }
 
-  const dropEarlier = ({ transcript, session }: Owner): void => {
+  const dropEarlier = ({ transcript, session }: Pick<Owner, "transcript" | "session">): void => {
     index()
     deleteEvents(database, "session = ? AND transcript = ?", session, transcript)
     noteChange(session, 0)
@@ -145,6 +154,24 @@ export const openWriter = (database: Database, withheldStamp: string): Writer =>
     database
       .query("UPDATE transcripts SET stamp = '', bookmark = NULL, hasCopies = 0 WHERE hasCopies AND n <> ?")
       .run(transcript)
+  }
+
+  /** Once a sync, so that a session's other files can still supply the title. */
+  const dropTitle = ({ id, standing }: SessionHead): void => {
+    if (standing < 0 || retitled.has(id)) return
+    retitled.add(id)
+    database.query("UPDATE sessions SET title = NULL WHERE id = ?").run(id)
+  }
+
+  /** Takes back what a file gave before its folder was excluded. */
+  const withdraw = (transcript: number): void => {
+    const { session } = database.query("SELECT session FROM transcripts WHERE n = ?").get(transcript) as {
+      session: number | null
+    }
+    if (session === null) return
+    dropEarlier({ transcript, session })
+    reslice(database, session, 0)
+    dropIfEmpty(database, session)
   }
 
   const commit = (): void => {
@@ -161,8 +188,10 @@ export const openWriter = (database: Database, withheldStamp: string): Writer =>
   const store = (batch: Batch): void => {
     if (!database.inTransaction) database.run("BEGIN IMMEDIATE")
     const { job, begunAt, events } = batch
+    if (batch.session && (batch.dropsEarlier || job.isForced)) dropTitle(batch.session)
     const session = batch.session ? saveSession(database, job.agent, batch.session) : null
     const transcript = saveTranscript(database, batch, session, withheldStamp)
+    if (batch.end === "withheld" && batch.dropsEarlier) withdraw(transcript)
     if (session === null) return
     const owner = { transcript, session, begunAt, bornAt: job.bornAt, path: job.path }
     if (batch.dropsEarlier) dropEarlier(owner)
@@ -172,7 +201,7 @@ export const openWriter = (database: Database, withheldStamp: string): Writer =>
       earliest = Math.min(earliest, at)
       if (hasForgotten && forgotten.get(key)) continue
       const { changes, lastInsertRowid } = insert.run(transcript, session, ...event)
-      if (changes === 0) reconcile(unpack(event), owner)
+      if (changes === 0) reconcile(unpack(event), owner, job.isForced)
       else if (text) unindexed.set(Number(lastInsertRowid), { kind, text })
     }
     if (events.length > 0) noteChange(session, earliest)

@@ -86,6 +86,8 @@ const read = (value: unknown, reading: ClaudeReading): void => {
   else readBookkeeping(row, reading)
 }
 
+const isWaiting = ({ pending }: ClaudeState): boolean => Object.keys(pending).length > 0
+
 export const claudeFormat: TranscriptFormat<ClaudeState> = {
   agent: "claude",
   folders: () =>
@@ -114,12 +116,10 @@ export const claudeFormat: TranscriptFormat<ClaudeState> = {
     pending: {},
     tasks: {},
   }),
+  isWaiting,
   skips: (head, { state, isFull }) =>
     UNWANTED.test(head) ||
-    (!isFull &&
-      head.includes('"tool_use_id"') &&
-      Object.keys(state.pending).length === 0 &&
-      TOOL_RESULT.test(head)),
+    (!isFull && head.includes('"tool_use_id"') && !isWaiting(state) && TOOL_RESULT.test(head)),
   cut: (head, { state }) => {
     if (head.includes('"type":"progress","data":{"message"')) return BEFORE_REPEATED_HISTORY
     const call = head.includes('"tool_use_id"') && TOOL_RESULT.exec(head)?.[1]

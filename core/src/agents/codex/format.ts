@@ -49,6 +49,7 @@ export const codexFormat: TranscriptFormat<CodexState> = {
     isTotalInherited: false,
     open: {},
   }),
+  isWaiting: ({ open }) => Object.keys(open).length > 0,
   skips: (head, { state, isFull }) => {
     if (USELESS.test(head)) return true
     if (isFull) return false

@@ -41,6 +41,9 @@ const PROSE_END = new RegExp(`${BARE_END.source}|[\\u4e00-\\u9fff]`, "g")
 const QUERY_END = /[\s"'`&#<>)\\\u3000-\uffef]/g
 const HEADER_END = /[\n\r'`]|\\[nr]|\\?"(?![\w/+])/g
 const SCHEME = /(?:Bearer|Basic|Token|Digest|Negotiate|Bot|ApiKey|OAuth|AWS4-HMAC-SHA256) /iy
+/** The way down to a value that has a later line to itself, past a YAML block sign or into a code fence. */
+const TO_OWN_LINE =
+  /(?:[|>]-?)?(?:\r?\n[ \t]{0,24}(?:```\w{0,12})?){1,4}(?=(?:"[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s`]{0,2000}[^\s:`]|`[^\s`]{1,200}`)[,;]?[ \t]{0,8}(?:\r?\n|$))(?![\w-]{1,64}=[^=\s])/y
 const CODE_AHEAD = /[,;)]| ?[}|=]/y
 const MORE_WORDS = /(?: [A-Za-z\d]{1,24}){1,8}(?=\r?\n|$)/y
 
@@ -48,9 +51,15 @@ const MORE_WORDS = /(?: [A-Za-z\d]{1,24}){1,8}(?=\r?\n|$)/y
 const LONGEST_JUDGED = 200
 
 const HARMLESS =
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|required|optional|empty|string|str|number|int|bool|boolean|bytes|binary|buffer|\w{1,10}array|redacted|secretstr|any|unknown|text|varchar|await|new|function|async|typeof|value|input|the|an?|is|it|if|in|to|and|or|not|must|should|use|see|same|please|invalid|missing|[\W_]*)$/i
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|required|optional|empty|string|str|number|int|bool|boolean|bytes|binary|buffer|\w{1,10}array|redacted|secretstr|any|unknown|text|varchar|await|new|function|async|typeof|value|input|the|an?|is|it|if|in|to|and|or|not|must|should|use|see|same|please|invalid|missing|return|raise|break|continue|pass|[\W_]*)$/i
 const PATH = /^(?:~|\.{1,2}|[A-Z]:)[/\\]|^\/[a-z][a-z\d._-]*(?:\/|$)|^\/Users\/|^[a-z]+:\/\//
 const EXPRESSION = /^[&*!([{]{0,2}[A-Za-z_][\w.?:]*(?:[([<](?:[A-Za-z_)\]]|\d\d?\b|$)|!?$)|^[([{]/
+
+/** A dotted name that could hold a password, as opposed to being one. */
+const PROPERTY = /^(?:this|self)\.|pass|pwd|pw\b|secret|token|key|cred|hash|env|value|text|string/i
+/** What makes `pass` a round of work or a test's result. */
+const KIND_OF_PASS =
+  /(?:first|second|third|final|last|next|one|single|this|each|all|tests?|checks?|\d|\dst|\dnd|\drd|--) $/i
 
 interface Label {
   /** As written. */
@@ -64,7 +73,10 @@ const readLabel = (text: string, start: number, end: number, separator: string):
   const name = text.slice(start, end)
   const before = text.slice(Math.max(0, start - 24), start)
   const qualifier = /\b(?:api|access|secret|private|license) $/i.exec(before)?.[0] ?? ""
-  const words = (qualifier + name).replace(/([a-z])([A-Z])/g, "$1_$2").replace(/[- ]/g, "_")
+  const isShortForm = /^[Pp]ass$/.test(name) && /[:=]/.test(separator) && !KIND_OF_PASS.test(before)
+  const words = (isShortForm || (name === "PASS" && separator === "=") ? "password" : qualifier + name)
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .replace(/[- ]/g, "_")
   return { name, words: words.toLowerCase(), before, separator: separator.trim() }
 }
 
@@ -90,6 +102,7 @@ const isSecret = ({ name, words, before, separator }: Label, value: string, isQu
     return isSql || isRandom(value) || (isPassword && /^[A-Za-z@!#]{4,}\d[^\s(]*$/.test(value))
   }
   if (/^["'],$/.test(separator)) return isRandom(value)
+  if (isPassword && /^\w+(?:\.\w+)+$/.test(value) && !PROPERTY.test(value)) return true
   if (/^(?:is|was|[是为為])/.test(separator))
     return isQuoted ? isPassword || isUnusual : isUnusual && !isCode(value)
   if (!isPassword && /^[\d.,_]{1,7}[kKmM]?$/.test(value)) return false
@@ -127,13 +140,15 @@ const bareEnd = (text: string, start: number, { before, separator }: Label): num
   return start + text.slice(start, end).replace(/(?<![.,;)}\]])[.,;)}\]]{1,2}$/, "").length
 }
 
-const labelledValue = (text: string, label: Label, at: number): Span | undefined => {
+const labelledValue = (text: string, label: Label, from: number): Span | undefined => {
+  const at = from + (/[:=：＝]/.test(label.separator) ? matchAt(text, TO_OWN_LINE, from).length : 0)
   const opening = at + matchAt(text, STRING_PREFIX, at).length
   const quote = matchAt(text, OPENING_QUOTE, opening)
   const start = opening + quote.length
   const end = quote ? quotedEnd(text, start, quote) : bareEnd(text, start, label)
   if (!quote && end - start > LONGEST_JUDGED) return [start, end]
   const value = text.slice(start, end)
+  if (/^pass$/i.test(label.name) && /^\d{1,4}$/.test(value)) return undefined
   // In `grep "password: " file`, the quote closes a string instead of opening one.
   if (quote && /^[\s),;]/.test(value)) return undefined
   // A lone name is code when punctuation follows it, and otherwise as likely a password.
