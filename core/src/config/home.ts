@@ -28,6 +28,7 @@ const ENTRIES = {
   captureLock: ".capture.lock",
   captureLog: "capture.log",
   cache: "cache",
+  connectors: "cache/connectors",
 } as const
 
 export type Paths = Readonly<Record<keyof typeof ENTRIES | "root", string>>
