@@ -2,7 +2,9 @@ import { expect, test } from "bun:test"
 import { codexFormat } from "@ledge/core/agents/codex/format.ts"
 import { mockModel } from "./support/mock-model.ts"
 import { codexCli } from "./support/packages.ts"
+import { eventually } from "./support/panel.ts"
 import { sandbox } from "./support/sandbox.ts"
+import { lacks } from "./support/system.ts"
 import { outline, readLines, totals } from "./support/transcripts.ts"
 import { openai } from "./support/vendors/openai.ts"
 
@@ -145,3 +147,43 @@ test("doctor names what keeps Codex's hooks from running, and setup repairs what
   box.write(CONFIG, "[broken")
   expect(await ledge("doctor")).toMatch(/config.toml.*invalid TOML/)
 })
+
+test.skipIf(lacks("tmux"))(
+  "Codex starts from a hand-off, linked, and its first request holds the dead end",
+  async () => {
+    using model = mockModel([], openai)
+    const box = withCodex(model)
+    const repo = box.repo("work/shop")
+    // With a model that it does not know, Codex offers no newer one.
+    box.write(
+      CONFIG,
+      `${box.read(CONFIG).replace("gpt-5.5", "scripted")}\n[projects."${repo}"]\ntrust_level = "trusted"\n`,
+    )
+    // The folder alone would give the session another task, and only the pack has room for an older note.
+    box.json("add", "Another task", "--repo", repo)
+    box.json("add", "Retry webhooks", "--repo", repo, "--backlog")
+    box.json(
+      "note",
+      "retry",
+      `(model-written) Dead end: polling locks the table.\n${"\nA later note.\n".repeat(50)}`,
+    )
+    await box.runAsync(["ledge", "setup", "--yes"])
+    await trustHooks(box)
+
+    box.provide("tmux")
+    Object.assign(box.env, { TMUX_TMPDIR: box.env.TMPDIR, SHELL: "/bin/sh" })
+    box.must(["tmux", "-f", "/dev/null", "new-session", "-d", "ledge handoff retry --agent codex"])
+    using _ = { [Symbol.dispose]: () => void box.run(["tmux", "kill-server"]) }
+    await eventually(() => model.conversations.length > 0).catch(() => {
+      throw new Error(`Codex sent nothing, and shows:\n${box.run(["tmux", "capture-pane", "-p"]).stdout}`)
+    })
+    expect(model.conversations[0]).toMatch(
+      /Verify first.*\(model-written\) Dead end: polling locks the table/,
+    )
+    const [session] = await eventually(() => {
+      const { sessions } = box.json("show", "retry")
+      return sessions.length > 0 && sessions
+    })
+    expect(JSON.parse(box.read(`.ledge/sessions/${session}.json`))).toMatchObject({ agent: "codex", repo })
+  },
+)

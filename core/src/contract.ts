@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { AGENT_NAMES } from "./agents/agent.ts"
+import { AGENT_NAMES, type AgentSetup } from "./agents/agent.ts"
 import type { Day, WeekId } from "./calendar.ts"
 import type { Settings } from "./config/settings.ts"
 import { GROUPINGS, type Hit, type SessionPage, type SessionSummary, type Stats } from "./history/records.ts"
@@ -9,6 +9,7 @@ import type { SessionRecord } from "./store/session-record.ts"
 import type { Task } from "./store/task/task.ts"
 import { TEXT_FIELDS, type TextField } from "./store/task/text-fields.ts"
 import type { Week } from "./store/week/week.ts"
+import type { Suggestion } from "./suggestions/suggestion.ts"
 import type { SummariserStatus } from "./summariser/summariser.ts"
 import type { DeskView, TaskRow } from "./views/desk.ts"
 import type { Memory } from "./views/memory.ts"
@@ -61,6 +62,12 @@ export const Requests = {
   launch: Schema.Struct({ id: Text, isFresh: Schema.Boolean }),
   undo: Schema.Struct({ n: Schema.optional(Schema.Int) }),
   summariser: Schema.Struct({}),
+
+  agents: Schema.Struct({}),
+  handoff: Schema.Struct({ ...OnTask, agent: Schema.Literals(AGENT_NAMES) }),
+  suggestions: Schema.Struct({}),
+  acceptSuggestion: Schema.Struct({ id: Text }),
+  declineSuggestion: Schema.Struct({ id: Text }),
 
   week: Schema.Struct({ week: Text }),
   addWeekItem: Schema.Struct({ week: Text, day: Text, text: Text }),
@@ -128,14 +135,22 @@ export interface TurnsPage extends SessionPage {
   readonly last: number
 }
 
+/** How opening a terminal went. A failure comes with the command to run by hand. */
+export interface Opening {
+  readonly failure?: string
+  readonly command: string
+}
+
 interface Answers {
   readonly task: TaskPage
   readonly searchNotes: ReadonlyArray<Memory>
   readonly addTask: Task
   /** What the task leaves on this machine, in words. */
   readonly finish: ReadonlyArray<string>
-  /** A failure comes with the command to run by hand. */
-  readonly launch: { readonly failure?: string; readonly command: string }
+  readonly launch: Opening
+  readonly handoff: Opening
+  readonly agents: ReadonlyArray<Pick<AgentSetup, "name" | "label">>
+  readonly suggestions: ReadonlyArray<Suggestion>
   readonly undo: { readonly summary: string }
   readonly summariser: SummariserStatus
   readonly week: WeekPage

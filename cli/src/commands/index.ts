@@ -10,6 +10,7 @@ import { contentCommands } from "./content.ts"
 import { deskCommands } from "./desk.ts"
 import { doctor } from "./doctor.ts"
 import { edit } from "./edit.ts"
+import { handoff } from "./handoff.ts"
 import { historyCommands } from "./history.ts"
 import { lifecycleCommands } from "./lifecycle.ts"
 import { panelCommands } from "./panel.ts"
@@ -17,6 +18,7 @@ import { pendingCommands } from "./pending.ts"
 import { resume } from "./resume.ts"
 import { sessionCommands } from "./session.ts"
 import { init, setup } from "./setup.ts"
+import { suggest } from "./suggest.ts"
 import { summarise } from "./summarise.ts"
 import { syncCommands } from "./sync.ts"
 import { undo } from "./undo.ts"
@@ -41,9 +43,9 @@ const showVersion = command({
 
 const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "Look", commands: [...deskCommands, ...weekCommands, ...pendingCommands] },
-  { title: "Tasks", commands: [...lifecycleCommands, edit, undo] },
+  { title: "Tasks", commands: [...lifecycleCommands, suggest, edit, undo] },
   { title: "In a task", commands: contentCommands },
-  { title: "Agents", commands: [resume, ...sessionCommands, summarise, ...captureCommands] },
+  { title: "Agents", commands: [resume, handoff, ...sessionCommands, summarise, ...captureCommands] },
   { title: "History", commands: [...historyCommands, ...syncCommands] },
   { title: "Panel", commands: panelCommands },
   {

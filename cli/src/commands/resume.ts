@@ -6,11 +6,15 @@ import { type Command, command, type Reply } from "../command.ts"
 
 /** Hands this terminal to an agent until it exits. */
 export const runAgent: (launch: Launch) => Outcome<Reply, Store> = Effect.fnUntraced(function* (launch) {
-  if (launch.linkTo) yield* (yield* Store).link(launch.linkTo, launch.sessionId)
+  if (launch.linkTo && launch.sessionId) yield* (yield* Store).link(launch.linkTo, launch.sessionId)
   // Ctrl-C is the agent's to handle.
   process.on("SIGINT", () => {})
   const child = yield* attempt(() =>
-    Bun.spawn([...launch.command], { cwd: launch.folder, stdio: ["inherit", "inherit", "inherit"] }),
+    Bun.spawn([...launch.command], {
+      cwd: launch.folder,
+      env: { ...process.env, ...launch.variables },
+      stdio: ["inherit", "inherit", "inherit"],
+    }),
   )
   return { json: null, text: () => "", exitCode: yield* Effect.promise(() => child.exited) }
 })

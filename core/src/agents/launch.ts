@@ -19,7 +19,10 @@ import { programOf } from "./installed.ts"
 export interface Launch {
   readonly command: ReadonlyArray<string>
   readonly folder: string
-  readonly sessionId: string
+  /** Absent when the agent chooses its own. */
+  readonly sessionId?: string | undefined
+  /** Added to the environment. */
+  readonly variables?: Readonly<Record<string, string>> | undefined
   /** Set for a new session, which must be linked to this task before it starts. */
   readonly linkTo?: string | undefined
 }
@@ -32,7 +35,7 @@ interface Origin {
 /** After this long, a fresh brief serves better than an old conversation. */
 const RESUMABLE_MILLISECONDS = 12 * 3_600_000
 
-const checked = (launch: Launch): Outcome<Launch> => {
+export const checked = (launch: Launch): Outcome<Launch> => {
   const [program = ""] = launch.command
   if (statIfPresent(launch.folder) === undefined) {
     return new Refused({

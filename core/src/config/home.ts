@@ -11,6 +11,8 @@ const ENTRIES = {
   insights: "insights",
   journal: "journal",
   dismissed: "dismissed.json",
+  declined: "declined.json",
+  handoffs: "handoffs",
   setup: "setup.json",
   hookLog: "hooks.log",
   lock: ".lock",

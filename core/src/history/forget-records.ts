@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs"
 import type { Paths } from "../config/home.ts"
 import type { Outcome } from "../errors.ts"
-
+import { removePacksOf } from "../handoff/saved.ts"
 import { dropFromJournal } from "../store/journal-entries.ts"
 import { withLock } from "../store/lock.ts"
 import { readSessions, recordFile } from "../store/session-record.ts"
@@ -21,6 +21,7 @@ export const forgetRecords = (
         return known.includes(id) || Date.parse(started) < forgottenBefore([rule], session)
       })
       .map(({ id }) => id)
+    removePacksOf(paths, [...known, ...ids])
     const files = ids.map((id) => recordFile(paths, id))
     dropFromJournal(paths, files)
     for (const file of files) rmSync(file, { force: true })

@@ -25,16 +25,19 @@ export const intentOfSession = (database: Database, session: number): Intent => 
     : "other"
 }
 
-export const openingOf = (database: Database, session: number): string => {
-  const first = database
-    .query<{ text: string }, [number]>(
-      `SELECT substr(text, 1, 400) AS text FROM events
+export const firstPromptOf = (database: Database, session: number, characters: number): string =>
+  database
+    .query<{ text: string | null }, [number, number]>(
+      `SELECT substr(text, 1, ?) AS text FROM events
        WHERE session = ? AND kind = 'prompt' AND subagent IS NULL ORDER BY at, n LIMIT 1`,
     )
-    .get(session)
+    .get(characters, session)?.text ?? ""
+
+export const openingOf = (database: Database, session: number): string => {
+  const first = firstPromptOf(database, session, 400)
   // A plan handed to a fresh session says what it is about in its heading.
-  const [, heading] = /^Implement the following plan:\s+#+ (.+)/.exec(first?.text ?? "") ?? []
-  return clip(oneLine(heading ?? first?.text ?? ""), TITLE_CHARACTERS)
+  const [, heading] = /^Implement the following plan:\s+#+ (.+)/.exec(first) ?? []
+  return clip(oneLine(heading ?? first), TITLE_CHARACTERS)
 }
 
 export const labelOf = ({ database, projectOf, taskOf }: Scope, row: SessionRow): SessionLabel => ({

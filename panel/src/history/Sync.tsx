@@ -5,7 +5,7 @@ import { hrefOf } from "../state/route.ts"
 import { act } from "../state/toast.ts"
 import { Empty, Warning } from "../ui/parts.tsx"
 
-const Offer = (props: { readonly isMain: boolean }): JSX.Element => (
+export const Offer = (props: { readonly isMain: boolean }): JSX.Element => (
   <button
     type="button"
     class="button"

@@ -14,6 +14,7 @@ import { RepoList } from "../views/RepoList.tsx"
 import { askForAction, askForDay, launch, taskActions } from "./actions.ts"
 import { Captures } from "./Captures.tsx"
 import { Checklist } from "./Checklist.tsx"
+import { ContinueIn } from "./ContinueIn.tsx"
 import { Sessions } from "./Sessions.tsx"
 import { PlannedDay } from "./TaskList.tsx"
 
@@ -135,6 +136,7 @@ const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefine
     </Section>
     <Captures changes={props.page.captures} />
     <PendingWork id={props.page.task.id} />
+    <ContinueIn id={props.page.task.id} />
     <Sessions sessions={props.page.sessions} />
     <Section title="References">
       <Field page={props.page} field="references" placeholder="Links, logs, anything pasted">

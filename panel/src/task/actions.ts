@@ -1,7 +1,10 @@
+import type { AgentName } from "@ledge/core/agents/agent.ts"
+import type { Opening } from "@ledge/core/contract.ts"
 import { withStatus } from "@ledge/core/store/task/task.ts"
 import { clip } from "@ledge/core/text.ts"
 import type { TaskRow } from "@ledge/core/views/desk.ts"
 import { todayView } from "@ledge/core/views/today.ts"
+import { agents } from "../state/agents.ts"
 import { desk, lastName } from "../state/desk.ts"
 import { type Action, ask, matches, matching } from "../state/prompt.ts"
 import { go, route } from "../state/route.ts"
@@ -45,11 +48,17 @@ export const taskChoices = (typed: string, run: (task: TaskRow) => unknown, exce
       run: () => run(task),
     }))
 
-export const launch = async (id: string, isFresh: boolean): Promise<void> => {
+const openTerminal = async (asked: Promise<{ readonly value: Opening } | undefined>): Promise<void> => {
   showToast({ message: "Opening your terminal…" })
-  const { failure, command } = (await act("launch", { id, isFresh }))?.value ?? {}
+  const { failure, command } = (await asked)?.value ?? {}
   if (failure) showToast({ message: `${failure} Run this instead:`, toCopy: command, isWarning: true })
 }
+
+export const launch = (id: string, isFresh: boolean): Promise<void> =>
+  openTerminal(act("launch", { id, isFresh }))
+
+export const handOff = (id: string, agent: AgentName): Promise<void> =>
+  openTerminal(act("handoff", { id, agent }))
 
 export const askForDay = (task: TaskRow): void => {
   const plan = (label: string, day: string | undefined): Action => ({
@@ -151,6 +160,13 @@ export const taskActions = (task: TaskRow): Array<Action> => {
     isOpen && { label: "Plan a day", icon: "calendar", key: "W", run: () => askForDay(task) },
     isOpen && { label: "Move up", icon: "up", key: "Alt ↑", run: () => moveBy(task, -1) },
     isOpen && { label: "Move down", icon: "down", key: "Alt ↓", run: () => moveBy(task, 1) },
+    ...agents().map(
+      ({ name, label }): Action => ({
+        label: `Continue in ${label}`,
+        icon: "terminal",
+        run: () => handOff(id, name),
+      }),
+    ),
     { label: "Link a session", icon: "link", run: () => askForSession(task) },
     { label: "Merge into another task", icon: "branch", run: () => askForSurvivor(task) },
     {

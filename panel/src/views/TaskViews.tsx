@@ -10,6 +10,7 @@ import { AddField } from "../ui/AddField.tsx"
 import { Checkbox, Empty, formatDay, Section, ViewHeader } from "../ui/parts.tsx"
 import { Problems } from "./Problems.tsx"
 import { RepoList } from "./RepoList.tsx"
+import { Suggestions } from "./Suggestions.tsx"
 
 const NewTask = (props: { readonly status: Exclude<Status, "done"> }): JSX.Element => (
   <AddField label="Add a task" onAdd={(title) => act("addTask", { title, status: props.status }, "Added")} />
@@ -52,6 +53,7 @@ export const Current = (): JSX.Element => {
           </Empty>
         </Show>
       </Section>
+      <Suggestions />
       <Show when={desk.problems.length + repos().length > 0}>
         <Section title="Needs attention" icon="flag">
           <Problems />

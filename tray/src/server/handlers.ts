@@ -19,13 +19,14 @@ import { rewrite, textsOf } from "@ledge/core/store/task/text-fields.ts"
 import { ANYTIME } from "@ledge/core/store/week/week.ts"
 import { Weeks } from "@ledge/core/store/week/weeks.ts"
 import { Summariser } from "@ledge/core/summariser/summariser.ts"
-import { clip, shellQuote } from "@ledge/core/text.ts"
+import { clip } from "@ledge/core/text.ts"
 import { mayHold, memoryView, termsOf } from "@ledge/core/views/memory.ts"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { LiveDesk } from "../live-desk.ts"
 import { scanApart } from "../scan-apart.ts"
-import { openInTerminal } from "../system/terminal.ts"
+import { offerInTerminal } from "../system/terminal.ts"
+import { handoffHandlers } from "./handoff-handlers.ts"
 import { historyHandlers } from "./history-handlers.ts"
 
 export type PanelServices = CoreServices | LiveDesk
@@ -92,17 +93,8 @@ export const handlers: Handlers = {
   rewriteItem: ({ id, item, text }) => edit(id, Edit.changeItem(item, { text })),
   addNote: ({ id, text }) => edit(id, Edit.addNote(text)),
   link: ({ id, sessionId }) => Store.use((store) => store.link(id, sessionId)),
-  launch: ({ id, isFresh }) => {
-    const args = ["resume", ...(isFresh ? ["--new"] : []), ...(id.startsWith("-") ? ["--"] : []), id]
-    const command = ["ledge", ...args].map(shellQuote).join(" ")
-    return planLaunch(id, isFresh).pipe(
-      Effect.andThen(openInTerminal(args)),
-      Effect.match({
-        onSuccess: () => ({ command }),
-        onFailure: ({ message }) => ({ command, failure: message }),
-      }),
-    )
-  },
+  launch: ({ id, isFresh }) =>
+    offerInTerminal(isFresh ? ["resume", "--new"] : ["resume"], id, planLaunch(id, isFresh)),
   undo: Effect.fnUntraced(function* ({ n }) {
     return yield* (yield* Journal).undo({ n, author: (yield* Author).name })
   }),
@@ -140,6 +132,7 @@ export const handlers: Handlers = {
   }),
 
   ...historyHandlers,
+  ...handoffHandlers,
 
   settings: Effect.fnUntraced(function* () {
     const {

@@ -1,5 +1,6 @@
 import { Config } from "@ledge/core/config/config.ts"
 import type { Home } from "@ledge/core/config/home.ts"
+import type { Opening } from "@ledge/core/contract.ts"
 import type { Outcome } from "@ledge/core/errors.ts"
 import { shellQuote } from "@ledge/core/text.ts"
 import * as Effect from "effect/Effect"
@@ -70,8 +71,26 @@ export const terminalCommand = (platform: NodeJS.Platform, terminal: string, job
 }
 
 /** Runs a `ledge` command in a new terminal. */
-export const openInTerminal: (args: ReadonlyArray<string>) => Outcome<void, Config | Home> =
-  Effect.fnUntraced(function* (args) {
+const openInTerminal: (args: ReadonlyArray<string>) => Outcome<void, Config | Home> = Effect.fnUntraced(
+  function* (args) {
     const { terminal } = yield* (yield* Config).settings
     yield* startProgram(terminalCommand(process.platform, terminal, yield* ledgeJob(args)))
-  })
+  },
+)
+
+/** Opens `ledge <words> <id>` once `check` passes, since a terminal may close before a refusal can be read. */
+export const offerInTerminal = <Services>(
+  words: ReadonlyArray<string>,
+  id: string,
+  check: Outcome<unknown, Services>,
+): Effect.Effect<Opening, never, Services | Config | Home> => {
+  const args = [...words, ...(id.startsWith("-") ? ["--"] : []), id]
+  const command = lineOf(["ledge", ...args])
+  return check.pipe(
+    Effect.andThen(openInTerminal(args)),
+    Effect.match({
+      onSuccess: () => ({ command }),
+      onFailure: ({ message }) => ({ command, failure: message }),
+    }),
+  )
+}

@@ -25,6 +25,7 @@ export interface NewTask extends Omit<TaskDetails, "order"> {
   readonly title: string
   readonly status?: Exclude<Status, "done"> | undefined
   readonly planned?: Day | undefined
+  readonly sessions?: ReadonlyArray<string> | undefined
   /** Further frontmatter. */
   readonly meta?: Readonly<Record<string, string>> | undefined
 }
@@ -78,7 +79,7 @@ export const planAdd = ({ paths, listing, now, author }: LockedStore, input: New
     repo,
     branch,
     planned: input.planned,
-    sessions: author.sessionId ? [author.sessionId] : [],
+    sessions: input.sessions ?? (author.sessionId ? [author.sessionId] : []),
     created: now,
     updated: now,
     meta: input.meta,
