@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { appendFileSync, existsSync, readdirSync, utimesSync } from "node:fs"
+import { appendFileSync, existsSync, readdirSync } from "node:fs"
 import { closest } from "@ledge/core/capture/similarity.ts"
 import { answeringModel } from "./support/answering-model.ts"
 import { ClaudeTranscript } from "./support/claude-transcript.ts"
@@ -207,7 +207,8 @@ test("a transcript that lags its hook is waited for, and a session that died is 
   expect(recordOf(box, transcript).lastReply).toBe("The late reply.")
 
   transcript.prompt("Go on").edit("last.ts")
-  for (const file of [transcript.path, box.path(".ledge/live", transcript.id)]) utimesSync(file, 1000, 1000)
+  const stdin = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: transcript.id, cwd })
+  box.must(["sh", "-c", "LEDGE_AGENT_PID=$$ ledge hook; true"], { stdin })
   box.hook("SessionStart", "next", cwd)
   await eventually(() => recordOf(box, transcript).filesChanged.includes("last.ts"))
 })

@@ -23,7 +23,7 @@ test("the plugin and its marketplace pass strict validation", async () => {
 
 test("Claude Code is briefed, ticks an item, runs /ledge and is briefed again after /compact", async () => {
   using model = mockModel([
-    { prompt: "Do the first item", commands: ["ledge tick retry 1"], reply: "Ticked." },
+    { prompt: "Do the first item", commands: ["ledge tick retry 1; ledge status"], reply: "Ticked." },
   ])
   const box = withClaude(model)
   const cwd = box.repo("code/shop")
@@ -46,6 +46,8 @@ test("Claude Code is briefed, ticks an item, runs /ledge and is briefed again af
   }
 
   await ask("Do the first item", "--session-id", session, "--allowedTools", "Bash(ledge:*)")
+  // The hooks named a process that is still running, or the session would not count as live.
+  expect(model.conversations.at(-1)).toContain("1 working")
   expect(model.conversations[0]).toMatch(
     /Ledge task: Retry webhooks.*Deliveries are tried again.*Queue table \(item 1\)/,
   )

@@ -1,11 +1,12 @@
 import { expect, test } from "bun:test"
 import { codexFormat } from "@ledge/core/agents/codex/format.ts"
 import { mockModel } from "./support/mock-model.ts"
-import { codexCli } from "./support/packages.ts"
+import { claudeCode, codexCli } from "./support/packages.ts"
 import { eventually } from "./support/panel.ts"
 import { sandbox } from "./support/sandbox.ts"
 import { lacks } from "./support/system.ts"
 import { outline, readLines, totals } from "./support/transcripts.ts"
+import { anthropic } from "./support/vendors/anthropic.ts"
 import { openai } from "./support/vendors/openai.ts"
 
 const CONFIG = ".codex/config.toml"
@@ -75,7 +76,7 @@ const trustHooks = async (box) => {
 
 test("once its hooks are trusted, Codex is briefed, ticks an item and is linked; --remove undoes it all", async () => {
   using model = mockModel(
-    [{ prompt: "Do the first item", commands: ["ledge tick retry 1"], reply: "Ticked." }],
+    [{ prompt: "Do the first item", commands: ["ledge tick retry 1; ledge status"], reply: "Ticked." }],
     openai,
   )
   const box = withCodex(model)
@@ -110,7 +111,7 @@ test("once its hooks are trusted, Codex is briefed, ticks an item and is linked;
   expect(model.conversations.at(-1)).toMatch(
     /Ledge task: Retry webhooks.*Deliveries are tried again.*Queue table \(item 1\)/,
   )
-  expect(model.conversations.at(-1)).toContain("ledge-tasks")
+  expect(model.conversations.at(-1)).toMatch(/ledge-tasks.*1 working/)
   expect(box.json("show", "retry")).toMatchObject({ checklist: [{ done: true }], sessions: [session] })
   const record = JSON.parse(box.read(`.ledge/sessions/${session}.json`))
   expect(record).toMatchObject({ agent: "codex", taskId: "retry-webhooks", repo: cwd })
@@ -119,8 +120,8 @@ test("once its hooks are trusted, Codex is briefed, ticks an item and is linked;
   expect(facts).toMatchObject({ sessionId: session, folder: cwd })
   expect(outline(events)).toEqual([
     "prompt: Do the first item",
-    "exec_command(ledge tick retry 1)",
-    expect.stringContaining("$ ledge tick retry 1 -> 0"),
+    "exec_command(ledge tick retry 1; ledge status)",
+    expect.stringContaining("$ ledge tick retry 1; ledge status -> 0"),
     "reply: Ticked.",
   ])
   expect(totals(events)).toEqual([2, 200, 20, 0])
@@ -149,7 +150,7 @@ test("doctor names what keeps Codex's hooks from running, and setup repairs what
 })
 
 test.skipIf(lacks("tmux"))(
-  "Codex starts from a hand-off, linked, and its first request holds the dead end",
+  "capture ticks and notes what Claude Code did, and Codex starts from the hand-off with that dead end",
   async () => {
     using model = mockModel([], openai)
     const box = withCodex(model)
@@ -159,17 +160,42 @@ test.skipIf(lacks("tmux"))(
       CONFIG,
       `${box.read(CONFIG).replace("gpt-5.5", "scripted")}\n[projects."${repo}"]\ntrust_level = "trusted"\n`,
     )
-    // The folder alone would give the session another task, and only the pack has room for an older note.
-    box.json("add", "Another task", "--repo", repo)
-    box.json("add", "Retry webhooks", "--repo", repo, "--backlog")
-    box.json(
-      "note",
-      "retry",
-      `(model-written) Dead end: polling locks the table.\n${"\nA later note.\n".repeat(50)}`,
+    box.json("add", "Retry webhooks", "--repo", repo)
+    box.json("todo", "retry", "Queue table")
+    using claude = mockModel(
+      [
+        {
+          prompt: "Make the queue",
+          commands: ["touch queue.sql"],
+          reply: "The table is there. Polling locks it.",
+        },
+      ],
+      anthropic,
+      () => ({
+        taskId: "retry-webhooks",
+        checklistAdd: [],
+        checklistTick: ["Queue table"],
+        note: { title: "Polling", summary: "It locks.", body: "Dead end: polling locks the table." },
+        session: { title: "Queue table", summary: "Made queue.sql." },
+      }),
     )
+    box.provide("claude", claudeCode())
+    Object.assign(box.env, claude.env, { SHELL: box.path(box.bin, "bash") })
     await box.runAsync(["ledge", "setup", "--yes"])
     await trustHooks(box)
+    await box.runAsync(["claude", "-p", "Make the queue", "--allowedTools", "Bash"], { cwd: repo })
+    await eventually(() => box.json("show", "retry").checklist[0].done)
+    expect(claude.questions[0]).toMatch(/haiku.*developer: Make the queue.*touch queue.sql/)
+    // Had the nested call fired a hook, it would have been briefed and have a record.
+    expect(claude.questions[0]).not.toContain("Ledge task:")
+    expect(
+      Object.keys(box.snapshot(".ledge/sessions")).filter((file) => file.endsWith(".json")),
+    ).toHaveLength(1)
 
+    // The folder alone would now give a session another task, and only the pack has room for an older note.
+    box.json("park", "retry")
+    box.json("add", "Another task", "--repo", repo)
+    box.json("note", "retry", "A later note.\n\n".repeat(50))
     box.provide("tmux")
     Object.assign(box.env, { TMUX_TMPDIR: box.env.TMPDIR, SHELL: "/bin/sh" })
     box.must(["tmux", "-f", "/dev/null", "new-session", "-d", "ledge handoff retry --agent codex"])
@@ -180,9 +206,9 @@ test.skipIf(lacks("tmux"))(
     expect(model.conversations[0]).toMatch(
       /Verify first.*\(model-written\) Dead end: polling locks the table/,
     )
-    const [session] = await eventually(() => {
+    const [, session] = await eventually(() => {
       const { sessions } = box.json("show", "retry")
-      return sessions.length > 0 && sessions
+      return sessions.length > 1 && sessions
     })
     expect(JSON.parse(box.read(`.ledge/sessions/${session}.json`))).toMatchObject({ agent: "codex", repo })
   },

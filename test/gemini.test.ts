@@ -25,7 +25,7 @@ const withGemini = (home = ".") => {
 
 test("Gemini CLI is briefed, ticks an item and is linked; its settings are never touched", async () => {
   using model = mockModel(
-    [{ prompt: "Do the first item", commands: ["ledge tick retry 1"], reply: "Ticked." }],
+    [{ prompt: "Do the first item", commands: ["ledge tick retry 1; ledge status"], reply: "Ticked." }],
     google,
   )
   const box = withGemini()
@@ -51,6 +51,7 @@ test("Gemini CLI is briefed, ticks an item and is linked; its settings are never
   const { code, stdout, stderr } = await box.runAsync(command, { cwd })
   expect({ code, stderr }).toMatchObject({ code: 0 })
   const session = JSON.parse(stdout).session_id
+  expect(model.conversations.at(-1)).toContain("1 working")
   expect(model.conversations[0]).toMatch(
     /Ledge task: Retry webhooks.*Deliveries are tried again.*Queue table \(item 1\)/,
   )
@@ -64,8 +65,8 @@ test("Gemini CLI is briefed, ticks an item and is linked; its settings are never
   expect(facts).toMatchObject({ sessionId: session, folder: cwd })
   expect(outline(events)).toEqual([
     "prompt: Do the first item",
-    "run_shell_command(ledge tick retry 1)",
-    expect.stringContaining("$ ledge tick retry 1 -> 0"),
+    "run_shell_command(ledge tick retry 1; ledge status)",
+    expect.stringContaining("$ ledge tick retry 1; ledge status -> 0"),
     "reply: Ticked.",
   ])
   expect(totals(events)).toEqual([2, 200, 20, 0])

@@ -6,7 +6,9 @@ const { existsSync, statSync } = require("node:fs")
 const { join, resolve, sep } = require("node:path")
 
 const root = join(__dirname, "..", "..")
-const entry = process.argv[2] === "hook" ? "hook-main" : "main"
+const [, , command, ...rest] = process.argv
+const entry =
+  command === "hook" ? "hook-main" : command === "status" && rest.length === 0 ? "status-main" : "main"
 
 /** An installed copy changes only as a whole. In a checkout, any source file may. */
 const inputs = root.includes(`${sep}node_modules${sep}`)

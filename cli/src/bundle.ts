@@ -16,6 +16,8 @@ import type { BunPlugin } from "bun"
 const ENTRIES = [
   "cli/src/main.ts",
   "cli/src/hook-main.ts",
+  "cli/src/hook-store.ts",
+  "cli/src/status-main.ts",
   "core/src/scanner/scan-worker.ts",
   "core/src/history/sync-worker.ts",
   "core/src/store/markdown/yaml.ts",

@@ -10,7 +10,7 @@ import type { Task } from "./store/task/task.ts"
 import { TEXT_FIELDS, type TextField } from "./store/task/text-fields.ts"
 import type { Week } from "./store/week/week.ts"
 import type { Suggestion } from "./suggestions/suggestion.ts"
-import type { SummariserStatus } from "./summariser/summariser.ts"
+import type { SummariserStatus } from "./summariser/status.ts"
 import type { DeskView, TaskRow } from "./views/desk.ts"
 import type { Memory } from "./views/memory.ts"
 
@@ -37,6 +37,7 @@ export const PANEL_SETTINGS = [
   "privacy.exclude",
   "ui.edge",
   "ui.theme",
+  "ui.notifyAfterMinutes",
 ] as const
 
 export type PanelSetting = (typeof PANEL_SETTINGS)[number]
@@ -61,6 +62,7 @@ export const Requests = {
   link: Schema.Struct({ ...OnTask, sessionId: Text }),
   launch: Schema.Struct({ id: Text, isFresh: Schema.Boolean }),
   undo: Schema.Struct({ n: Schema.optional(Schema.Int) }),
+  snooze: Schema.Struct({ id: Text, length: Text }),
   summariser: Schema.Struct({}),
 
   agents: Schema.Struct({}),

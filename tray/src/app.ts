@@ -7,6 +7,7 @@ import { formatJson, replaceFile } from "@ledge/core/files.ts"
 import { Author } from "@ledge/core/store/journal.ts"
 import { tryToLock } from "@ledge/core/store/lock.ts"
 import { type DeskView, needsAttention } from "@ledge/core/views/desk.ts"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import * as Schedule from "effect/Schedule"
@@ -14,9 +15,12 @@ import type * as Scope from "effect/Scope"
 import { type IconState, showIcon } from "./icon/icon.ts"
 import { type MenuActions, menuOf, taskRoute } from "./icon/menu.ts"
 import { LiveDesk } from "./live-desk.ts"
+import { makeReminder } from "./reminders.ts"
+import { TICK_MILLISECONDS } from "./schedule.ts"
 import { handlers, type PanelServices } from "./server/handlers.ts"
 import { servePanel } from "./server/server.ts"
-import { openInBrowser } from "./system/start-program.ts"
+import { notificationCommand } from "./system/notification.ts"
+import { openInBrowser, startProgram } from "./system/start-program.ts"
 import { hasTrayHost, machineObstacle } from "./system/tray-host.ts"
 import { panelWindow } from "./window/window.ts"
 
@@ -88,6 +92,19 @@ const resident: Outcome<void, PanelServices | Scope.Scope> = Effect.gen(function
     Effect.mapError(({ message }) => new SystemFailure({ message: `${message} ${WITHOUT_TRAY}` })),
   )
   desk.subscribe((view) => icon.update(stateOf(view)))
+
+  const dueReminders = makeReminder()
+  const remind = Effect.gen(function* () {
+    const { settings } = yield* config.settingsOrDefaults
+    for (const { title, detail } of dueReminders(
+      desk.current().needs,
+      settings.ui.notifyAfterMinutes,
+      yield* Clock.currentTimeMillis,
+    )) {
+      run(startProgram(notificationCommand(process.platform, title, detail)))
+    }
+  })
+  yield* Effect.forkScoped(Effect.repeat(remind, Schedule.spaced(TICK_MILLISECONDS)))
 
   yield* Effect.acquireRelease(
     attempt(() => replaceFile(paths.app, formatJson({ pid: process.pid, port: server.port }))),

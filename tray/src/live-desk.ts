@@ -5,6 +5,7 @@ import { userHome } from "@ledge/core/config/locations.ts"
 import type { CoreServices } from "@ledge/core/core.ts"
 import { attempt, type LedgeError, type Outcome, type Problem } from "@ledge/core/errors.ts"
 import { statIfPresent } from "@ledge/core/files.ts"
+import { attentionOf } from "@ledge/core/needs/attention.ts"
 import type { Scan } from "@ledge/core/scanner/pending.ts"
 import { rowsOf } from "@ledge/core/scanner/pending-work.ts"
 import { Scanner } from "@ledge/core/scanner/scanner.ts"
@@ -59,7 +60,8 @@ const changeTimeOf = (file: string): number => statIfPresent(file)?.mtimeMs ?? 0
 const readDesk: (scanning: Scanning, syncing: Syncing) => Outcome<DeskView, CoreServices> = Effect.fnUntraced(
   function* ({ scan, isScanning, failure }, syncing) {
     const day = yield* today
-    const { tasks: folder, history } = yield* Home
+    const paths = yield* Home
+    const { tasks: folder, history } = paths
     const listing = yield* (yield* Store).list.pipe(
       Effect.catch(({ message }) =>
         Effect.succeed({ tasks: [], problems: [{ file: folder, line: 1, cause: message }] }),
@@ -67,7 +69,10 @@ const readDesk: (scanning: Scanning, syncing: Syncing) => Outcome<DeskView, Core
     )
     const week = yield* (yield* Weeks).readOrReport(weekOf(day))
     const config = yield* (yield* Config).settingsOrDefaults
+    const pending = scan ? yield* rowsOf(scan, listing.tasks) : []
+    const now = yield* Clock.currentTimeMillis
     return {
+      ...(yield* attempt(() => attentionOf(paths, listing.tasks, pending, now))),
       today: day,
       week: weekOf(day),
       userHome: userHome(),
@@ -75,7 +80,7 @@ const readDesk: (scanning: Scanning, syncing: Syncing) => Outcome<DeskView, Core
       tasks: listing.tasks.map(toTaskRow),
       todayItems: itemsOn(week.week, day),
       problems: [...listing.problems, ...week.problems, ...config.problems, ...(failure ? [failure] : [])],
-      pending: scan ? yield* rowsOf(scan, listing.tasks) : [],
+      pending,
       scan: scan && { at: scan.scannedAt, checked: scan.checked },
       isScanning,
       history: {
@@ -158,6 +163,10 @@ const make = Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis
     const { settings } = yield* config.settingsOrDefaults
     watcher.renew()
+    // A meeting draws near, a snooze ends and an agent dies without any file changing.
+    const { needs, snoozed, sessions } = desk
+    const attention = yield* attempt(() => attentionOf(paths, desk.tasks, desk.pending, now))
+    if (!Bun.deepEquals(attention, { needs, snoozed, sessions })) refresh()
     if ((yield* today) !== desk.today || changeTimeOf(paths.history) !== desk.history.changedAt) refresh()
     if (isScanDue({ now, lastTick: before, lastScan: scanStartedAt }, settings.scan.intervalMinutes)) {
       rescan()

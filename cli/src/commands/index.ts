@@ -13,6 +13,7 @@ import { edit } from "./edit.ts"
 import { handoff } from "./handoff.ts"
 import { historyCommands } from "./history.ts"
 import { lifecycleCommands } from "./lifecycle.ts"
+import { needsCommands } from "./needs.ts"
 import { panelCommands } from "./panel.ts"
 import { pendingCommands } from "./pending.ts"
 import { resume } from "./resume.ts"
@@ -42,7 +43,7 @@ const showVersion = command({
 })
 
 const GROUPS: ReadonlyArray<CommandGroup> = [
-  { title: "Look", commands: [...deskCommands, ...weekCommands, ...pendingCommands] },
+  { title: "Look", commands: [...deskCommands, ...needsCommands, ...weekCommands, ...pendingCommands] },
   { title: "Tasks", commands: [...lifecycleCommands, suggest, edit, undo] },
   { title: "In a task", commands: contentCommands },
   { title: "Agents", commands: [resume, handoff, ...sessionCommands, summarise, ...captureCommands] },

@@ -1,5 +1,5 @@
 import type { Day } from "../calendar.ts"
-import { addNote } from "../store/task/edits.ts"
+import { withNote } from "../store/task/edits.ts"
 import type { Task, TaskPatch } from "../store/task/task.ts"
 import { clip, count, oneLine } from "../text.ts"
 import type { Answer } from "./answer.ts"
@@ -61,7 +61,9 @@ export const patchOf = (task: Task, { steps, items, ticked, note }: Additions, t
   return {
     checklist: checklist.map((item, index) => (numbers.includes(index) ? { ...item, done: true } : item)),
     ...(steps.length > 0 && { plan: steps }),
-    ...(note !== undefined && addNote(`${MODEL_MARK} ${note}`).apply(task, today)),
+    ...(note !== undefined && {
+      notes: withNote(task.notes, { date: today, body: `${MODEL_MARK} ${note}` }),
+    }),
   }
 }
 

@@ -7,24 +7,23 @@ import type { Task } from "../store/task/task.ts"
 import { hasCommit } from "./repository.ts"
 import { closest } from "./similarity.ts"
 
-const maybe = <S extends Schema.Top>(schema: S): Schema.optional<Schema.NullOr<S>> =>
-  Schema.optional(Schema.NullOr(schema))
-
 export const Answer = Schema.suspend(() =>
   Schema.Struct({
     taskId: Schema.NullOr(Schema.String),
-    newTask: maybe(Schema.Struct({ title: Schema.String, requirement: Schema.String })),
-    plan: maybe(Schema.Array(Schema.String)),
+    newTask: Schema.optional(Schema.Struct({ title: Schema.String, requirement: Schema.String })),
+    plan: Schema.optional(Schema.Array(Schema.String)),
     checklistAdd: Schema.Array(Schema.String),
     checklistTick: Schema.Array(Schema.String),
-    note: maybe(Schema.Struct({ title: Schema.String, summary: Schema.String, body: Schema.String })),
+    note: Schema.optional(
+      Schema.Struct({ title: Schema.String, summary: Schema.String, body: Schema.String }),
+    ),
     session: Schema.Struct({
       title: Schema.String,
       summary: Schema.String,
-      intent: maybe(Schema.Literals(INTENTS)),
+      intent: Schema.optional(Schema.Literals(INTENTS)),
     }),
-    headline: maybe(Schema.String),
-    phase: maybe(Schema.String),
+    headline: Schema.optional(Schema.String),
+    phase: Schema.optional(Schema.String),
   }),
 )
 export type Answer = typeof Answer.Type

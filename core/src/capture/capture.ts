@@ -11,8 +11,8 @@ import { checkSessionId } from "../store/session-record.ts"
 import { Summariser } from "../summariser/summariser.ts"
 import { describeAdditions } from "./additions.ts"
 import { type CaptureResult, logCapture } from "./capture-log.ts"
-import { openSessions } from "./live.ts"
-import { mark, markersIn, unmark } from "./markers.ts"
+import { forgetPresence, presencesIn } from "./presence.ts"
+import { dequeue, enqueue, longestWaiting } from "./queue.ts"
 import { type Recorded, recordFacts, type Source } from "./record-facts.ts"
 import { type SummaryOptions, type SummaryServices, summariseSession } from "./summarise-session.ts"
 
@@ -30,7 +30,7 @@ interface CaptureMethods {
   run(request: CaptureRequest): Outcome<CaptureResult>
   /** Has a model summarise a session now, waiting its turn. */
   summarise(source: Source, options: Pick<SummaryOptions, "mayCreate">): Outcome<CaptureResult>
-  /** Gives a last capture to each session that went silent without ending, and works off any that wait. */
+  /** Gives a last capture to each session that died without ending, and works off any that wait. */
   readonly sweep: Outcome<void>
 }
 
@@ -115,10 +115,10 @@ const workOffQueue: Outcome<Array<CaptureResult>, Needs> = Effect.gen(function* 
   const { queue, captureLock } = yield* Home
   const results: Array<CaptureResult> = []
   // The lock is let go between sessions, and the queue read again after, so none is left behind.
-  for (let [next] = markersIn(queue); next; [next] = markersIn(queue)) {
-    const sessionId = next.id
+  for (let next = longestWaiting(queue); next; next = longestWaiting(queue)) {
+    const sessionId = next
     const turn = Effect.andThen(
-      attempt(() => unmark(queue, sessionId)),
+      attempt(() => dequeue(queue, sessionId)),
       withModel({ sessionId, isFinal: true }, true),
     )
     const result = yield* ifUnlocked(captureLock, turn)
@@ -150,8 +150,8 @@ const recordAndQueue = Effect.fnUntraced(function* (request: CaptureRequest) {
   }
   const reason = recorded ? yield* reasonToSkip(recorded, request) : NOTHING_KEPT
   if (reason) return resultOf("skipped", request.sessionId, reason, recorded)
-  const [{ queue }, at] = [yield* Home, yield* Clock.currentTimeMillis]
-  yield* attempt(() => mark(queue, request.sessionId, at))
+  const { queue } = yield* Home
+  yield* attempt(() => enqueue(queue, request.sessionId))
   return undefined
 })
 
@@ -163,22 +163,22 @@ const submit = (request: CaptureRequest): Outcome<CaptureResult | undefined, Nee
     }),
   )
 
-const submitSilent: Outcome<void, Needs> = Effect.gen(function* () {
+const submitDead: Outcome<void, Needs> = Effect.gen(function* () {
   const paths = yield* Home
-  for (const sessionId of openSessions(paths, yield* Clock.currentTimeMillis).silent) {
-    yield* attempt(() => unmark(paths.live, sessionId))
+  for (const sessionId of presencesIn(paths.live, yield* Clock.currentTimeMillis).dead) {
+    yield* attempt(() => forgetPresence(paths.live, sessionId))
     yield* submit({ sessionId, isFinal: true })
   }
 })
 
-const sweep: Outcome<void, Needs> = Effect.asVoid(Effect.andThen(submitSilent, workOffQueue))
+const sweep: Outcome<void, Needs> = Effect.asVoid(Effect.andThen(submitDead, workOffQueue))
 
 const run: (request: CaptureRequest) => Outcome<CaptureResult, Needs> = Effect.fnUntraced(
   function* (request) {
     const sessionId = yield* attempt(() => checkSessionId(request.sessionId))
     if (request.force) return yield* summarise(request, { mayCreate: true })
     const settled = yield* submit(request)
-    yield* submitSilent
+    yield* submitDead
     const worked = yield* workOffQueue
     return (
       settled ??

@@ -44,7 +44,7 @@ export const withCaptured = (record: SessionRecord): CapturedSession => {
   const sound = Object.entries(record).filter(([name, value]) =>
     Option.isSome(Schema.decodeUnknownOption(Captured)({ [name]: value })),
   )
-  return Object.fromEntries(sound) as CapturedSession
+  return Object.fromEntries(sound) as unknown as CapturedSession
 }
 
 /** Opens each paragraph that capture adds to a task's notes. */

@@ -98,10 +98,10 @@ export interface SessionLink {
 }
 
 /** Every task that the session has been linked to, the one that it is on first. */
-export const linkedTasks = (
-  tasks: ReadonlyArray<TaskHead>,
+export const linkedTasks = <T extends Pick<TaskHead, "id" | "sessions" | "updated">>(
+  tasks: ReadonlyArray<T>,
   { sessionId, taskId }: SessionLink,
-): Array<TaskHead> =>
+): Array<T> =>
   tasks
     .filter((task) => task.id === taskId || (sessionId !== undefined && task.sessions.includes(sessionId)))
     .sort((a, b) => Number(b.id === taskId) - Number(a.id === taskId) || compareText(b.updated, a.updated))

@@ -1,5 +1,5 @@
 import { timestampAt } from "../calendar.ts"
-import { pathsOf } from "../config/home.ts"
+import { pathsOf } from "../config/paths.ts"
 import { appendLog, readText } from "../files.ts"
 import { clip, oneLine } from "../text.ts"
 

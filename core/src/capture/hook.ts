@@ -4,12 +4,11 @@ import { encodeContext, type HookEvent } from "../agents/hook-event.ts"
 import { namesItsSession } from "../agents/identity.ts"
 import { timestampAt } from "../calendar.ts"
 import { Home } from "../config/home.ts"
-import { attempt, type Outcome, Refused } from "../errors.ts"
+import { type Outcome, Refused } from "../errors.ts"
 import { startInBackground } from "../install.ts"
 import { Author } from "../store/journal.ts"
 import { noTaskContext, sessionContext } from "../views/context.ts"
-import { openSessions } from "./live.ts"
-import { mark, unmark } from "./markers.ts"
+import { presencesIn } from "./presence.ts"
 import { Sessions } from "./sessions.ts"
 
 /** What the agent should be told, if anything. It writes nothing, so no lock can hold it up. */
@@ -37,7 +36,6 @@ const captureArguments = ({ kind, sessionId, transcriptPath, folder }: HookEvent
 export const recordEvent: (event: HookEvent) => Outcome<void, Home | Sessions> = Effect.fnUntraced(
   function* (event) {
     const { kind, sessionId, folder, agent, transcriptPath, assignedTask } = event
-    if (kind === undefined) return
     if (sessionId === undefined) return yield* new Refused({ message: "the payload has no session_id" })
     const [paths, sessions, now] = [yield* Home, yield* Sessions, yield* Clock.currentTimeMillis]
     yield* sessions.touch(sessionId, {
@@ -45,7 +43,6 @@ export const recordEvent: (event: HookEvent) => Outcome<void, Home | Sessions> =
       ...(transcriptPath && { agent, transcriptPath }),
       ended: kind === "end" ? timestampAt(now) : undefined,
     })
-    yield* attempt(() => (kind === "end" ? unmark(paths.live, sessionId) : mark(paths.live, sessionId, now)))
 
     const linking =
       kind === "turn-end"
@@ -55,7 +52,7 @@ export const recordEvent: (event: HookEvent) => Outcome<void, Home | Sessions> =
           : Effect.void
     const capturing = Effect.sync(() => {
       if (kind !== "start" && transcriptPath) startInBackground(paths.root, captureArguments(event))
-      else if (kind === "start" && openSessions(paths, now).silent.length > 0)
+      else if (kind === "start" && presencesIn(paths.live, now).dead.length > 0)
         startInBackground(paths.root, ["capture"])
     })
     yield* linking.pipe(

@@ -18,7 +18,7 @@ State only what the log shows. Never name a file, commit or item that is not in 
 - plan: up to 8 short steps, only when the task has no plan and the log shows one.
 - checklistTick: the exact text of each item that the log shows to be finished. When unsure, leave it out.
 - checklistAdd: concrete work that the log shows is needed and no item covers. To record a finished one, tick it too.
-- note: only for a decision or a dead end after the NEW mark, with its reason, in at most three sentences. Leave out what the diff or the notes already say. Usually null.
+- note: only for a decision or a dead end after the NEW mark, with its reason, in at most three sentences. Leave out what the diff or the notes already say. Usually null. Open a dead end with "Dead end:".
 - session: a title of at most 60 characters, a summary of at most 400 that says how things were left, and the intent.
 - headline: where the task stands, in one line. phase: the step that it is on.`
 

@@ -4,11 +4,13 @@ import type { Task } from "../store/task/task.ts"
 import type { Overlap, Recap } from "../views/recap.ts"
 import { type CapturedSession, withCaptured } from "./captured.ts"
 import { type Place, placeOf } from "./choose-task.ts"
-import { openSessions } from "./live.ts"
+import { presencesIn } from "./presence.ts"
 import { driftFrom } from "./repository.ts"
 
 /** A hook has time for only so many records. */
 const SESSIONS_READ = 6
+/** A session that is open, but has been quiet for longer, is not editing anything. */
+const EDITING_MILLISECONDS = 30 * 60_000
 
 /** Another live session's files: all of them in this same checkout, and elsewhere those that this task touched too. */
 const overlapWith = (
@@ -38,7 +40,9 @@ export const recapOf = (
     .sort((left, right) => Date.parse(right.lastActivity) - Date.parse(left.lastActivity))
   const last = sessions.find(({ id, summary, factsThrough }) => id !== ownId && (summary || factsThrough))
   const ours = new Set(sessions.flatMap(({ filesChanged }) => filesChanged))
-  const others = openSessions(paths, now).live.filter(({ id }) => id !== ownId)
+  const others = presencesIn(paths.live, now)
+    .live.filter(({ id, seenAt }) => id !== ownId && now - seenAt < EDITING_MILLISECONDS)
+    .flatMap(({ id }) => readSession(paths, id) ?? [])
   // The session that is being briefed again knows what it has done since.
   const isLatest =
     last !== undefined &&

@@ -111,6 +111,7 @@ export const Settings = Schema.suspend(() =>
     ui: orElse(
       Schema.Struct({
         edge: orElse(Schema.Literals(["right", "left"]), "right"),
+        notifyAfterMinutes: orElse(Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0)), 2),
         theme: orElse(Schema.Literals(["system", "light", "dark"]), "system"),
       }),
       {},

@@ -1,20 +1,12 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Schema from "effect/Schema"
 import { Home } from "../config/home.ts"
 import type { Outcome } from "../errors.ts"
-import { formatJson, hashText, readJson, readText } from "../files.ts"
+import { formatJson, readText } from "../files.ts"
 import { Journal } from "../store/journal.ts"
+import { type Dismissed, fingerprintOf, readDismissed } from "./dismissed.ts"
 import type { Finding, RepoStatus } from "./pending.ts"
-
-/** The fingerprints of dismissed findings, by checkout. */
-const Dismissed = Schema.Record(Schema.String, Schema.Array(Schema.String))
-
-export type Dismissed = typeof Dismissed.Type
-
-/** Any change to a finding gives it a new fingerprint, which brings it back. */
-export const fingerprintOf = (finding: Finding): string => hashText(JSON.stringify(finding))
 
 interface DismissalsMethods {
   readonly all: Effect.Effect<Dismissed>
@@ -32,10 +24,7 @@ export class Dismissals extends Context.Service<Dismissals, DismissalsMethods>()
 }
 
 const make = (file: string, journal: Journal["Service"]): DismissalsMethods => {
-  const read = (): Dismissed => {
-    const stored = readJson(file)
-    return stored !== undefined && Schema.is(Dismissed)(stored) ? stored : {}
-  }
+  const read = (): Dismissed => readDismissed(file)
   return {
     all: Effect.sync(read),
     set: (status, findings, dismissed) =>

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { Config } from "../config/config.ts"
+
 import { withTilde } from "../config/locations.ts"
 import type { Outcome } from "../errors.ts"
 import type { TaskFields, TaskHead } from "../store/task/task.ts"
@@ -13,14 +13,12 @@ export const foldersOf = (tasks: ReadonlyArray<TaskHead>): Array<string> =>
   tasks.flatMap(({ repo }) => repo ?? [])
 
 /** A scan as it is shown: joined to tasks, aged, and with dismissed findings set aside. */
-export const rowsOf: (
-  scan: Scan,
-  tasks: ReadonlyArray<TaskHead>,
-) => Outcome<Array<PendingRow>, Config | Dismissals> = Effect.fnUntraced(function* (scan, tasks) {
-  if (scan.repos.length === 0) return []
-  const { settings } = yield* (yield* Config).settingsOrDefaults
-  return pendingRows(scan, tasks, yield* (yield* Dismissals).all, settings.scan.staleDays)
-})
+export const rowsOf: (scan: Scan, tasks: ReadonlyArray<TaskHead>) => Outcome<Array<PendingRow>, Dismissals> =
+  Effect.fnUntraced(function* (scan, tasks) {
+    if (scan.repos.length === 0) return []
+
+    return pendingRows(scan, tasks, yield* (yield* Dismissals).all)
+  })
 
 /** One sentence for each checkout in which a task leaves work that is on no remote. */
 export const describeLeftBehind = (task: TaskFields, scan: Scan): Array<string> =>

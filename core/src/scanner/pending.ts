@@ -78,6 +78,8 @@ export interface Scan {
   readonly scannedAt: string
   /** How many checkouts were looked at. */
   readonly checked: number
+  /** `scan.staleDays` as it then was. */
+  readonly staleDays: number
   /** The checkouts that have findings, by path. */
   readonly repos: ReadonlyArray<RepoStatus>
   readonly problems: ReadonlyArray<Problem>

@@ -52,7 +52,7 @@ interface Inspection extends Pick<Discovery, "closed"> {
 }
 
 const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
-  const scanFile = join(paths.cache, "scan.json")
+  const scanFile = paths.lastScan
   // A change to what counts as merged needs a new file name.
   const verdictsFile = join(paths.cache, "merge-verdicts.json")
   const memos = join(paths.cache, "scan-memos")
@@ -114,11 +114,12 @@ const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
 
   const toScan = Effect.fnUntraced(function* ({ inspected, closed, problems }: Inspection) {
     const scannedAt = new Date(yield* Clock.currentTimeMillis).toISOString()
+    const { staleDays } = (yield* config.settingsOrDefaults).settings.scan
     const checkouts = inspected.flatMap((repository) => statusesOf(repository, scannedAt))
     const repos = [...checkouts, ...[...closed].map(([path, cause]) => closedFolder(path, cause, scannedAt))]
       .filter(({ findings }) => findings.length > 0)
       .sort((left, right) => compareText(left.repo, right.repo))
-    return { scannedAt, checked: checkouts.length, repos, problems } satisfies Scan
+    return { scannedAt, checked: checkouts.length, staleDays, repos, problems } satisfies Scan
   })
 
   return {

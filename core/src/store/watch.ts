@@ -10,9 +10,9 @@ export interface StoreWatcher extends Disposable {
 
 /** Watches folders rather than files, so that an editor's save-by-rename is seen like any other. */
 export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => {
-  const folders = [paths.tasks, paths.archive, paths.weeks, paths.sessions, paths.cache]
+  const folders = [paths.tasks, paths.archive, paths.weeks, paths.sessions, paths.live, paths.cache]
   const inRoot = new Set(
-    [...folders, paths.config, paths.dismissed, paths.declined].map((path) => basename(path)),
+    [...folders, paths.config, paths.dismissed, paths.snoozed, paths.declined].map((path) => basename(path)),
   )
   const matters = (folder: string, name: string): boolean =>
     folder === paths.root

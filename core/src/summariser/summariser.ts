@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Schema from "effect/Schema"
 import type { AgentName } from "../agents/agent.ts"
-import { now, type Timestamp } from "../calendar.ts"
+import { now } from "../calendar.ts"
 import { Config } from "../config/config.ts"
 import { Home, type Paths } from "../config/home.ts"
 import type { Settings } from "../config/settings.ts"
@@ -15,6 +15,7 @@ import { count, oneLine } from "../text.ts"
 import { decodeAnswer, formOf } from "./answer.ts"
 import { chooseProvider } from "./choose-provider.ts"
 import type { Provider } from "./provider.ts"
+import type { SummariserStatus } from "./status.ts"
 import { pausedUntil, readUsage, type Usage, writeUsage } from "./usage.ts"
 
 export interface Question<A> {
@@ -34,18 +35,6 @@ export interface Question<A> {
 export interface Answered<A> {
   readonly answer: A
   readonly model: string
-}
-
-export interface SummariserStatus {
-  readonly provider: Settings["summariser"]["provider"]
-  /** Empty when none is set and none can be called. */
-  readonly model: string
-  readonly callsToday: number
-  readonly dailyCap: number
-  readonly lastFailure?: { readonly at: Timestamp; readonly cause: string } | undefined
-  /** Whether no call has succeeded since `lastFailure`. */
-  readonly isFailing: boolean
-  readonly pausedUntil?: Timestamp | undefined
 }
 
 interface SummariserMethods {

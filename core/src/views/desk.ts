@@ -1,16 +1,25 @@
 import type { Day, WeekId } from "../calendar.ts"
 import type { Problem } from "../errors.ts"
-import type { Finding } from "../scanner/pending.ts"
+import type { Attention } from "../needs/attention.ts"
 import type { TaskHead } from "../store/task/task.ts"
 import type { NumberedItem } from "../store/week/week.ts"
 import type { PendingRow } from "./pending.ts"
-import { daysBetween } from "./time.ts"
 
 /** A task as a list shows it. */
 export interface TaskRow
   extends Pick<
     TaskHead,
-    "id" | "title" | "status" | "order" | "repo" | "branch" | "planned" | "parked" | "updated" | "progress"
+    | "id"
+    | "title"
+    | "status"
+    | "order"
+    | "repo"
+    | "branch"
+    | "planned"
+    | "parked"
+    | "updated"
+    | "progress"
+    | "sessions"
   > {}
 
 export interface HistoryState {
@@ -25,7 +34,7 @@ export interface HistoryState {
 }
 
 /** Everything that the panel's lists and the tray's menu show. */
-export interface DeskView {
+export interface DeskView extends Attention {
   readonly today: Day
   readonly week: WeekId
   readonly userHome: string
@@ -51,6 +60,7 @@ export const toTaskRow = ({
   parked,
   updated,
   progress,
+  sessions,
 }: TaskHead): TaskRow => ({
   id,
   title,
@@ -62,20 +72,7 @@ export const toTaskRow = ({
   parked,
   updated,
   progress,
+  sessions,
 })
 
-/** Uncommitted files are simply work in hand. What is stuck, unknown or left unpushed overnight is not. */
-export const reposNeedingAttention = ({ pending, scan }: DeskView): Array<PendingRow> => {
-  const isPressing = (finding: Finding): boolean =>
-    finding.kind === "operation" ||
-    finding.kind === "unreadable" ||
-    (finding.kind === "unpushed" && daysBetween(finding.at, scan?.at ?? finding.at) > 1)
-  return pending.filter(({ older, findings }) => !older && findings.some(isPressing))
-}
-
-export const needsAttention = (desk: DeskView): boolean =>
-  desk.problems.length > 0 ||
-  desk.tasks.some(
-    ({ status, planned }) => status !== "done" && planned !== undefined && planned < desk.today,
-  ) ||
-  reposNeedingAttention(desk).length > 0
+export const needsAttention = ({ problems, needs }: DeskView): boolean => problems.length + needs.length > 0

@@ -1,7 +1,7 @@
 import { isOffBranch, matchPlace, type Place, pathResolver } from "../capture/choose-task.ts"
 import { isInside } from "../config/locations.ts"
 import { enclosingCheckout, mainPathOf } from "../scanner/checkout.ts"
-import { type Dismissed, fingerprintOf } from "../scanner/dismissals.ts"
+import { type Dismissed, fingerprintOf } from "../scanner/dismissed.ts"
 import { DETACHED, type Finding, type RepoStatus, type Scan } from "../scanner/pending.ts"
 import { type TaskFields, type TaskHead, withStatus } from "../store/task/task.ts"
 import { daysBetween } from "./time.ts"
@@ -20,7 +20,6 @@ export const pendingRows = (
   scan: Scan,
   tasks: ReadonlyArray<TaskHead>,
   dismissedByRepo: Dismissed,
-  staleDays: number,
 ): Array<PendingRow> => {
   const resolve = pathResolver()
   const open = [...withStatus(tasks, "current"), ...withStatus(tasks, "backlog")]
@@ -56,7 +55,7 @@ export const pendingRows = (
       ...status,
       findings: status.findings.filter((finding) => !dismissed.includes(finding)),
       task: task && { id: task.id, title: task.title },
-      older: daysBetween(status.lastActivity, scan.scannedAt) > staleDays || undefined,
+      older: daysBetween(status.lastActivity, scan.scannedAt) > scan.staleDays || undefined,
       dismissed: dismissed.length > 0 ? dismissed : undefined,
     }
   })

@@ -13,6 +13,9 @@ const NOTHING_YET: Omit<DeskView, "tasks"> = {
   todayItems: [],
   problems: [],
   pending: [],
+  needs: [],
+  snoozed: [],
+  sessions: [],
   isScanning: true,
   history: { isOn: false, changedAt: 0, isSyncing: false },
 }

@@ -103,6 +103,11 @@ export const Settings = (): JSX.Element => {
                 options={["left", "right"]}
                 value={current().ui.edge}
               />
+              <Amount
+                name="ui.notifyAfterMinutes"
+                label="Minutes before a waiting agent notifies you, or 0"
+                value={current().ui.notifyAfterMinutes}
+              />
             </Section>
             <Section title="Pending work">
               <Lines name="roots" label="Folders that hold your code, one a line" value={current().roots} />

@@ -1,6 +1,6 @@
 import { type Status, withStatus } from "@ledge/core/store/task/task.ts"
 import { compareText } from "@ledge/core/text.ts"
-import { reposNeedingAttention, type TaskRow } from "@ledge/core/views/desk.ts"
+import type { TaskRow } from "@ledge/core/views/desk.ts"
 import { todayView } from "@ledge/core/views/today.ts"
 import { createMemo, For, type JSX, Show } from "solid-js"
 import { desk } from "../state/desk.ts"
@@ -8,8 +8,8 @@ import { act } from "../state/toast.ts"
 import { TaskList } from "../task/TaskList.tsx"
 import { AddField } from "../ui/AddField.tsx"
 import { Checkbox, Empty, formatDay, Section, ViewHeader } from "../ui/parts.tsx"
-import { Problems } from "./Problems.tsx"
-import { RepoList } from "./RepoList.tsx"
+import { LiveSessions, Needs } from "./Needs.tsx"
+
 import { Suggestions } from "./Suggestions.tsx"
 
 const NewTask = (props: { readonly status: Exclude<Status, "done"> }): JSX.Element => (
@@ -20,10 +20,11 @@ export const Current = (): JSX.Element => {
   const today = createMemo(() => todayView(desk.tasks, undefined, desk.today))
   const due = (): Array<TaskRow> => [...today().overdue, ...today().planned]
   const current = createMemo(() => withStatus(desk.tasks, "current"))
-  const repos = createMemo(() => reposNeedingAttention(desk))
+
   return (
     <>
       <ViewHeader title="Current" />
+      <Needs />
       <Show when={due().length + desk.todayItems.length > 0}>
         <Section title="Today" icon="sun" aside={<span class="muted">{formatDay(desk.today)}</span>}>
           <TaskList tasks={due()} />
@@ -54,12 +55,7 @@ export const Current = (): JSX.Element => {
         </Show>
       </Section>
       <Suggestions />
-      <Show when={desk.problems.length + repos().length > 0}>
-        <Section title="Needs attention" icon="flag">
-          <Problems />
-          <RepoList rows={repos()} />
-        </Section>
-      </Show>
+      <LiveSessions />
     </>
   )
 }

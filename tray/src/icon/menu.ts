@@ -81,6 +81,10 @@ export const menuOf = (desk: DeskView, actions: MenuActions): Array<MenuEntry> =
       action: () => actions.open("/pending"),
     }))
   const current = withStatus(desk.tasks, "current").map((task) => taskEntry(task, actions))
+  const needs = desk.needs.map(({ title, detail }) => ({
+    title: label(`${clip(title, 24)}: ${detail}`),
+    action: () => actions.open("/current"),
+  }))
   const [problem] = desk.problems
   return [
     { title: "Open Ledge", action: () => actions.open() },
@@ -88,6 +92,7 @@ export const menuOf = (desk: DeskView, actions: MenuActions): Array<MenuEntry> =
       ? { title: label(`Cannot read ${basename(problem.file)}`), action: () => actions.open("/current") }
       : UNUSED,
     SEPARATOR,
+    ...group("Needs you", needs, () => actions.open("/current")),
     current.length === 0 ? { title: "No current tasks" } : UNUSED,
     ...group("Current", current, () => actions.open("/current"), {
       ...UNUSED,

@@ -1,13 +1,13 @@
 import { relative } from "node:path"
 import { planLaunch } from "@ledge/core/agents/launch.ts"
 import { addDays, addWeeks, isDay, mondayOf, parseDay, today } from "@ledge/core/calendar.ts"
-import { openSessions } from "@ledge/core/capture/live.ts"
 import { Config } from "@ledge/core/config/config.ts"
 import { Home } from "@ledge/core/config/home.ts"
 import { absolutePath } from "@ledge/core/config/locations.ts"
 import type { AnswerOf, RequestName, RequestOf, SessionLine } from "@ledge/core/contract.ts"
 import type { CoreServices } from "@ledge/core/core.ts"
 import { attempt, NotFound, type Outcome, Refused } from "@ledge/core/errors.ts"
+import { snooze } from "@ledge/core/needs/snooze.ts"
 import { Dismissals } from "@ledge/core/scanner/dismissals.ts"
 import { describeLeftBehind } from "@ledge/core/scanner/pending-work.ts"
 import { Author, Journal } from "@ledge/core/store/journal.ts"
@@ -21,7 +21,7 @@ import { Weeks } from "@ledge/core/store/week/weeks.ts"
 import { Summariser } from "@ledge/core/summariser/summariser.ts"
 import { clip } from "@ledge/core/text.ts"
 import { mayHold, memoryView, termsOf } from "@ledge/core/views/memory.ts"
-import * as Clock from "effect/Clock"
+
 import * as Effect from "effect/Effect"
 import { LiveDesk } from "../live-desk.ts"
 import { scanApart } from "../scan-apart.ts"
@@ -49,8 +49,8 @@ const checkedSlot = (day: string | undefined): Outcome<void> =>
 /** What each of the panel's requests does. The tray's menu calls these too. */
 export const handlers: Handlers = {
   task: Effect.fnUntraced(function* ({ id }) {
-    const [task, paths, now] = [yield* (yield* Store).get(id), yield* Home, yield* Clock.currentTimeMillis]
-    const { live } = openSessions(paths, now)
+    const [task, paths] = [yield* (yield* Store).get(id), yield* Home]
+    const live = (yield* LiveDesk).current().sessions
     const sessions = task.sessions.toReversed().map((sessionId): SessionLine => {
       const { agent, title, summary, lastActivity } = readSession(paths, sessionId) ?? {}
       const isRunning = live.some((record) => record.id === sessionId)
@@ -97,6 +97,11 @@ export const handlers: Handlers = {
     offerInTerminal(isFresh ? ["resume", "--new"] : ["resume"], id, planLaunch(id, isFresh)),
   undo: Effect.fnUntraced(function* ({ n }) {
     return yield* (yield* Journal).undo({ n, author: (yield* Author).name })
+  }),
+  snooze: Effect.fnUntraced(function* ({ id, length }) {
+    const { needs, snoozed } = (yield* LiveDesk).current()
+    const need = [...needs, ...snoozed].find((candidate) => candidate.id === id)
+    return yield* need ? snooze(need, length) : new NotFound({ message: "That no longer needs you." })
   }),
   summariser: () => Summariser.use(({ status }) => status),
 

@@ -51,6 +51,8 @@ const remove: AgentSetup["remove"] = Effect.fnUntraced(function* (program) {
 /** The name under which Codex records its trust in each hook, such as `ledge@ledge:hooks/hooks.json:stop:0:0`. */
 const trustKeys = (hooksJson: string): Array<string> =>
   Object.entries(fieldsOf(parseFields(hooksJson).hooks)).flatMap(([event, groups]) => {
+    // Codex has no such event, and so is never asked about it.
+    if (event === "Notification") return []
     const prefix = `${PLUGIN}:${HOOKS_FILE}:${event.replace(/\B[A-Z]/g, "_$&").toLowerCase()}`
     return listOf(groups).flatMap((group, groupIndex) =>
       listOf(fieldsOf(group).hooks).map((_, index) => `${prefix}:${groupIndex}:${index}`),

@@ -13,9 +13,9 @@ const NAME = "ledge"
 const MANIFEST = "gemini-extension.json"
 const SKILL = join("skills", "ledge-tasks", "SKILL.md")
 /** Gemini takes a command that is not found for a veto. This form suits both bash and PowerShell. */
-const COMMAND = "ledge hook; exit 0"
+const COMMAND = `${process.platform === "win32" ? "" : "LEDGE_AGENT_PID=$PPID "}ledge hook; exit 0`
 const TIMEOUT_MILLISECONDS = 10_000
-const EVENTS = ["SessionStart", "AfterAgent", "SessionEnd"]
+const EVENTS = ["SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd"]
 
 const extensionFolder = (): string => join(geminiHome(), "extensions", NAME)
 

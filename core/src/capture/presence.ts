@@ -1,0 +1,119 @@
+import { rmSync } from "node:fs"
+import { join } from "node:path"
+import type { AgentName } from "../agents/agent.ts"
+import type { HookEvent, Wait } from "../agents/hook-event.ts"
+import { listFolder, readJson, statIfPresent, writeCache } from "../files.ts"
+import { isSafeFileId } from "../store/task/identity.ts"
+import { errorCode } from "../thrown.ts"
+
+export type SessionState = "working" | "idle" | Wait
+
+/** A session whose start a hook saw, and whose end none has. Each is one small file, rewritten by its hooks. */
+export interface Presence {
+  readonly id: string
+  readonly agent?: AgentName | undefined
+  readonly folder: string
+  readonly transcriptPath?: string | undefined
+  readonly state: SessionState
+  /** When it entered that state, and when it last showed life, in epoch milliseconds. */
+  readonly since: number
+  readonly seenAt: number
+  /** The tool that it wants to use. */
+  readonly tool?: string | undefined
+  readonly pid?: number | undefined
+  readonly tmuxPane?: string | undefined
+}
+
+export interface Presences {
+  readonly live: ReadonlyArray<Presence>
+  /** They died without ending, so their last work may not have been captured. */
+  readonly dead: ReadonlyArray<string>
+}
+
+const MINUTE = 60_000
+/** How long a session may be silent before it is taken for dead. A process id can be reused, so none is trusted for ever. */
+const PATIENCE = { working: 15 * MINUTE, waiting: 120 * MINUTE, withProcess: 24 * 60 * MINUTE }
+/** The rows that lead up to a request can reach the transcript just after its hook. */
+const LAG_MILLISECONDS = 3000
+
+const fileOf = (folder: string, id: string): string => join(folder, `${id}.json`)
+
+const read = (file: string): Presence | undefined => {
+  const stored = readJson(file) as Presence | undefined
+  return typeof stored?.seenAt === "number" && typeof stored.folder === "string" ? stored : undefined
+}
+
+export const isWaiting = (state: SessionState): state is Wait => state !== "working" && state !== "idle"
+
+const stateAfter = (
+  { kind, wait, tool, isRestart }: HookEvent,
+  before: Presence | undefined,
+): SessionState => {
+  const state = before?.state ?? "idle"
+  // The notification that follows a question calls it a permission.
+  if (wait) return wait === "permission" && tool === undefined && state === "question" ? state : wait
+  if (kind === "compact" || isRestart) return state
+  // Another call, running beside the one that waits, can end first.
+  if (kind === "tool-end" && isWaiting(state) && (before?.tool ?? tool) !== tool) return state
+  return kind === "prompt" || kind === "tool-end" ? "working" : "idle"
+}
+
+export const forgetPresence = (folder: string, id: string): void =>
+  rmSync(fileOf(folder, id), { force: true })
+
+export const notePresence = (folder: string, event: HookEvent, now: number): void => {
+  const { sessionId: id, kind } = event
+  if (id === undefined || kind === undefined || !isSafeFileId(id)) return
+  if (kind === "end") {
+    forgetPresence(folder, id)
+    return
+  }
+  const before = read(fileOf(folder, id))
+  const state = stateAfter(event, before)
+  const goesOn = before?.state === state && !(kind === "wait" && event.tool)
+  if (goesOn && kind === "tool-end" && now - before.seenAt < MINUTE) return
+  const presence: Presence = {
+    id,
+    agent: event.agent ?? before?.agent,
+    folder: event.folder,
+    transcriptPath: event.transcriptPath ?? before?.transcriptPath,
+    state,
+    since: goesOn ? before.since : now,
+    seenAt: now,
+    tool: goesOn ? before.tool : kind === "wait" ? event.tool : undefined,
+    pid: Number(process.env.LEDGE_AGENT_PID) || undefined,
+    tmuxPane: /^%\d+$/.exec(process.env.TMUX_PANE ?? "")?.[0],
+  }
+  writeCache(fileOf(folder, id), presence)
+}
+
+const isRunning = (pid: number): boolean => {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return errorCode(error) === "EPERM"
+  }
+}
+
+/** No hook fires when a request is answered, nor during a long command, but the transcript grows. */
+const withTranscript = (presence: Presence): Presence => {
+  const writtenAt = (presence.transcriptPath && statIfPresent(presence.transcriptPath)?.mtimeMs) || 0
+  if (writtenAt <= presence.seenAt + LAG_MILLISECONDS) return presence
+  const wasAnswered = presence.state === "permission" || presence.state === "question"
+  return { ...presence, seenAt: writtenAt, ...(wasAnswered && { state: "working", since: writtenAt }) }
+}
+
+const isAlive = ({ pid, state, seenAt }: Presence, now: number): boolean =>
+  pid === undefined
+    ? now - seenAt < (isWaiting(state) ? PATIENCE.waiting : PATIENCE.working)
+    : now - seenAt < PATIENCE.withProcess && isRunning(pid)
+
+/** The latest to show life first. */
+export const presencesIn = (folder: string, now: number): Presences => {
+  const all = listFolder(folder)
+    .flatMap((name) => (name.endsWith(".json") && read(join(folder, name))) || [])
+    .map(withTranscript)
+    .sort((left, right) => right.seenAt - left.seenAt)
+  const live = all.filter((presence) => isAlive(presence, now))
+  return { live, dead: all.filter((presence) => !live.includes(presence)).map(({ id }) => id) }
+}
