@@ -1,5 +1,5 @@
 import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync } from "node:fs"
-import type { Cut } from "./transcript.ts"
+import type { Cut, Skim } from "./transcript.ts"
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024
 const CHUNK_BYTES = 512 * 1024
@@ -17,8 +17,7 @@ export interface Cursor {
 }
 
 export interface RowSink {
-  readonly skips?: (head: string) => boolean
-  readonly cut?: (head: string) => Cut | undefined
+  readonly skim?: (head: string) => Skim
   readonly read: (row: unknown) => void
 }
 
@@ -69,12 +68,11 @@ const parseUpTo = (line: Buffer, { before, closing }: Cut): unknown => {
 
 const readLine = (bytes: Buffer, start: number, end: number, sink: RowSink, cursor: Cursor): void => {
   const isLong = end - start > HEAD_BYTES && bytes[end - 1] === CLOSING_BRACE
-  const head = isLong && bytes.toString("latin1", start, start + HEAD_BYTES)
+  const skim = isLong ? sink.skim?.(bytes.toString("latin1", start, start + HEAD_BYTES)) : undefined
   cursor.lines++
-  if (head && sink.skips?.(head)) return
-  const cut = head && end - start > LEAST_CUT_BYTES && sink.cut?.(head)
+  if (skim === "skip") return
   try {
-    const row = cut ? parseUpTo(bytes.subarray(start, end), cut) : undefined
+    const row = skim && end - start > LEAST_CUT_BYTES ? parseUpTo(bytes.subarray(start, end), skim) : undefined
     sink.read(row ?? parse(bytes.toString("utf8", start, end)))
   } catch {
     if (bytes.toString("utf8", start, end).trim() === "") cursor.lines--

@@ -42,6 +42,9 @@ export interface Cut {
   readonly closing: string
 }
 
+/** Skip the line, stop parsing at a cut, or parse it all. */
+export type Skim = "skip" | Cut | undefined
+
 /** One agent's files. Nothing outside its folder under `agents/` knows more of the format than this. */
 export interface TranscriptFormat<State extends ReaderState = ReaderState> {
   readonly agent: AgentName
@@ -59,10 +62,8 @@ export interface TranscriptFormat<State extends ReaderState = ReaderState> {
   begin(path: string): State
   /** Whether the state holds a call whose outcome is still to come. */
   isWaiting?(state: State): boolean
-  /** Whether a line can go unparsed, judging by its first few hundred bytes. It only saves time. */
-  skips?(head: string, reading: Reading<State>): boolean
-  /** Likewise, where a line's parsing can stop. */
-  cut?(head: string, reading: Reading<State>): Cut | undefined
+  /** What of a line can go unparsed, judging by its first few hundred bytes. It only saves time. */
+  skim(head: string, reading: Reading<State>): Skim
   /** Takes one parsed line, or the whole document of a `.json` file. If it throws, the line counts as bad. */
   read(row: unknown, reading: Reading<State>): void
 }

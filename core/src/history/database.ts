@@ -26,6 +26,7 @@ const MIGRATIONS: ReadonlyArray<string> = [
     name TEXT, detail TEXT, text TEXT
   );
   CREATE INDEX eventsByTime ON events (session, at);
+  CREATE INDEX prompts ON events (session, at) WHERE kind = 'prompt' AND subagent IS NULL;
   CREATE INDEX costs ON events (at) WHERE kind = 'cost';
   CREATE TABLE slices (
     session INTEGER NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL, phase TEXT NOT NULL, model TEXT NOT NULL,
@@ -36,6 +37,8 @@ const MIGRATIONS: ReadonlyArray<string> = [
   CREATE VIRTUAL TABLE words USING fts5 (text, content = '', tokenize = 'unicode61 remove_diacritics 2');
   INSERT INTO words (words, rank) VALUES ('hashsize', 8000000), ('automerge', 8);`,
 ]
+
+const MAPPED_BYTES = 128 * 1024 * 1024
 
 const versionOf = (database: Database): number =>
   database.query<{ user_version: number }, []>("PRAGMA user_version").get()?.user_version ?? 0
@@ -62,6 +65,8 @@ export const openDatabase = (file: string, { create }: { readonly create: boolea
   const database = new Database(create || existsSync(file) ? file : ":memory:", { strict: true })
   try {
     database.run("PRAGMA busy_timeout = 30000; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
+    // Mapping spares a question the copying of pages. A sync would touch them all, and hold them in memory.
+    if (!create) database.run(`PRAGMA mmap_size = ${MAPPED_BYTES}`)
     if (versionOf(database) !== MIGRATIONS.length) migrate(database, file)
     return database
   } catch (error) {

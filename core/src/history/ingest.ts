@@ -4,7 +4,7 @@ import type { AgentName } from "../agents/agent.ts"
 import type { EventOf, SessionEvent } from "../agents/events.ts"
 import { FORMATS } from "../agents/formats.ts"
 import { type Cursor, isResumable, readRows, startCursor } from "../agents/rows.ts"
-import type { Cut, ReaderState, SessionFacts } from "../agents/transcript.ts"
+import type { ReaderState, SessionFacts, Skim } from "../agents/transcript.ts"
 import { oneLine } from "../text.ts"
 import { messageOf } from "../thrown.ts"
 import { advance, type Stage } from "./activity.ts"
@@ -207,8 +207,7 @@ export const makeIngester = (
 
     const reading = { path, state, emit, isFull: false }
     const sink = {
-      skips: (head: string): boolean => format.skips?.(head, reading) ?? false,
-      cut: (head: string): Cut | undefined => format.cut?.(head, reading),
+      skim: (head: string): Skim => format.skim(head, reading),
       read: (row: unknown): void => format.read(row, reading),
     }
     let flushedAt = cursor.offset

@@ -10,14 +10,13 @@ import { needsDetails } from "./tools.ts"
 
 const SESSION_FILE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/
 const SUBAGENT_FILE = /^agent-(.+)\.jsonl$/
-/** Matches the start of a row whose own type is the given one, when nothing nested comes before it. */
-const rowOfType = (rest: string): RegExp =>
-  new RegExp(String.raw`^\{(?:"\w+":(?:"[^"]*"|null|true|false),)*?"type":${rest}`)
-const UNWANTED = rowOfType(
-  String.raw`"(?:api-request|file-history-snapshot|progress","data":\{(?:"type":"(?:bash|hook|mcp)_progress"|"message":\{"type":"user"))`,
-)
-const TOOL_RESULT = rowOfType(
-  String.raw`"user","message":\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)"`,
+/** A row's own type, where nothing nested comes before it. It finds a useless row, a call's result or a sub-agent's reply. */
+const OPENING = new RegExp(
+  String.raw`^\{(?:"\w+":(?:"[^"]*"|null|true|false),)*?"type":"(?:${[
+    String.raw`(api-request|file-history-snapshot|progress","data":\{(?:"type":"(?:bash|hook|mcp)_progress"|"message":\{"type":"user"))`,
+    String.raw`user","message":\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)"`,
+    String.raw`(progress","data":\{"message")`,
+  ].join("|")})`,
 )
 const BEFORE_DETAILS: Cut = { before: ',"toolUseResult":', closing: "}" }
 const BEFORE_REPEATED_HISTORY: Cut = { before: ',"normalizedMessages":', closing: "}}" }
@@ -66,7 +65,8 @@ const readBookkeeping = (row: Fields, { state, emit }: ClaudeReading): void => {
 }
 
 const read = (value: unknown, reading: ClaudeReading): void => {
-  const [row, { state }] = [fieldsOf(value), reading]
+  const row = fieldsOf(value)
+  const { state } = reading
   if (row.type === "progress") {
     readProgress(fieldsOf(row.data), reading)
     return
@@ -117,13 +117,13 @@ export const claudeFormat: TranscriptFormat<ClaudeState> = {
     tasks: {},
   }),
   isWaiting,
-  skips: (head, { state, isFull }) =>
-    UNWANTED.test(head) ||
-    (!isFull && head.includes('"tool_use_id"') && !isWaiting(state) && TOOL_RESULT.test(head)),
-  cut: (head, { state }) => {
-    if (head.includes('"type":"progress","data":{"message"')) return BEFORE_REPEATED_HISTORY
-    const call = head.includes('"tool_use_id"') && TOOL_RESULT.exec(head)?.[1]
-    return call && !needsDetails(state.pending[call]) ? BEFORE_DETAILS : undefined
+  skim: (head, { state, isFull }) => {
+    const { 1: useless, 2: call, 3: nested } = OPENING.exec(head) ?? []
+    if (useless) return "skip"
+    if (nested) return BEFORE_REPEATED_HISTORY
+    if (call === undefined) return undefined
+    if (!isFull && !isWaiting(state)) return "skip"
+    return needsDetails(state.pending[call]) ? undefined : BEFORE_DETAILS
   },
   read,
 }

@@ -78,7 +78,9 @@ export const readAssistant = (row: Fields, origin: Origin, reading: ClaudeReadin
   const message = fieldsOf(row.message)
   if (message.model === SYNTHETIC_MODEL || row.isApiErrorMessage === true) return
   const { at, subagent } = origin
-  for (const [index, block] of blocksOf(message.content).entries()) {
+  const blocks = blocksOf(message.content)
+  for (let index = 0; index < blocks.length; index++) {
+    const block = fieldsOf(blocks[index])
     const key = index === 0 ? origin.key : `${origin.key} ${index}`
     const text = stringOf(block.text ?? block.thinking)?.trim()
     if (block.type === "tool_use") readToolUse(block, { key, at, subagent }, response, reading)

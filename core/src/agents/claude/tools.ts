@@ -56,11 +56,9 @@ const readPlanning = (tool: string, input: Fields, origin: Origin, reading: Clau
 }
 
 export const readToolUse = (block: Fields, row: Origin, response: string, reading: ClaudeReading): void => {
-  const [key, tool, input] = [
-    stringOf(block.id) ?? row.key,
-    stringOf(block.name) ?? "",
-    fieldsOf(block.input),
-  ]
+  const key = stringOf(block.id) ?? row.key
+  const tool = stringOf(block.name) ?? ""
+  const input = fieldsOf(block.input)
   const { at, subagent } = row
   const text = stringOf(input.notebook_path) ?? stringOf(input.subject) ?? targetOf(input)
   reading.emit({ kind: "tool-call", key, at, subagent, response, tool, text, input })

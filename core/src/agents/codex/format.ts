@@ -50,14 +50,13 @@ export const codexFormat: TranscriptFormat<CodexState> = {
     open: {},
   }),
   isWaiting: ({ open }) => Object.keys(open).length > 0,
-  skips: (head, { state, isFull }) => {
-    if (USELESS.test(head)) return true
-    if (isFull) return false
-    const call = OUTPUT.exec(head)?.[1]
-    if (call === undefined) return REASONING.test(head)
+  skim: (head, { state, isFull }) => {
+    if (USELESS.test(head) || (!isFull && REASONING.test(head))) return "skip"
+    const call = isFull ? undefined : OUTPUT.exec(head)?.[1]
+    if (call === undefined) return undefined
     // That a tool answered is all that an output nobody waits for has to say.
     state.isAnswered = true
-    return state.open[call] === undefined
+    return state.open[call] === undefined ? "skip" : undefined
   },
   read: (row, reading) => readRow(fieldsOf(row), reading),
 }

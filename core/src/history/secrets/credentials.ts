@@ -34,8 +34,6 @@ const PLACES: ReadonlyArray<readonly [cue: string, pattern: string]> = [
   ["IDENTIFIED", /IDENTIFIED (?:WITH \w{1,40} )?BY '(?<secret>[^'\n]+)/.source],
 ]
 
-const ANY_PLACE = /:\/\/|\s-[-a-zA-Z]|BY '/
-
 const FINDERS = PLACES.map(([cue, pattern]) => ({
   cue,
   find: finderOf(new RegExp(pattern, "g"), (value) => !isStandIn(value)),
@@ -43,6 +41,5 @@ const FINDERS = PLACES.map(([cue, pattern]) => ({
 
 /** Secrets that are known by their place in a URL or a command. */
 export const findCredentials: Finder = (text, spans) => {
-  if (!ANY_PLACE.test(text)) return
   for (const { cue, find } of FINDERS) if (text.includes(cue)) find(text, spans)
 }
