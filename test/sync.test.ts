@@ -104,7 +104,7 @@ test("a rewritten or cut file is read again, and an emptied one keeps its histor
   expect(found()).toEqual(["lemons"])
 })
 
-test("killed or run twice at once, a sync on threads gives the true totals", async () => {
+test("killed or run twice at once, a large sync gives the true totals", async () => {
   const box = sandbox()
   const truth = writeTranscripts(box.path(".claude"), { megabytes: 30, seed: 5 })
   box.json("config", "set", "history.agents", "claude")

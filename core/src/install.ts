@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs"
-import { basename, join } from "node:path"
+import { basename, join, resolve } from "node:path"
 
 /** Defined when the launcher bundles this code. */
 declare const BUNDLE_FOLDER: string | undefined
@@ -18,7 +18,7 @@ export const bunCommand = (file: string): Array<string> => [
   process.execPath,
   "--no-env-file",
   `--config=${join(installRoot, "cli", "bin", "empty.toml")}`,
-  join(installRoot, file),
+  resolve(installRoot, file),
 ]
 
 export const ledgeCommand = (...args: ReadonlyArray<string>): Array<string> => [

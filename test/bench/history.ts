@@ -11,6 +11,7 @@ import {
   reportMemory,
   reportWithin,
   type Subject,
+  type Timing,
 } from "./measure.ts"
 import { type Corpus, writeTranscripts } from "./transcripts.ts"
 
@@ -49,7 +50,7 @@ const assertPeerAgrees = (box: Sandbox, command: string[], { tokens }: Corpus) =
   )
 }
 
-export const benchHistory = (installed: () => Sandbox) => {
+export const benchHistory = async (installed: () => Sandbox) => {
   const { box, corpus } = withCorpus(installed, 300)
   const peer: Subject = { command: [ccusage(), "claude", "daily", "--offline"], runs: 11 }
   assertPeerAgrees(box, peer.command, corpus)
@@ -57,7 +58,8 @@ export const benchHistory = (installed: () => Sandbox) => {
   printHeader(`History: ${corpus.sessions} sessions, 300 MB`)
 
   const first = measure(box, { own: firstSync(box, 11), peer })
-  reportWithin("First `sync`", first.own, "ccusage", first.peer, 1.5)
+  const { megabytes } = await measureWithChildren(box, firstSync(box, 1))
+  reportWithin("First `sync`", { ...first.own, megabytes }, "ccusage", first.peer, 1.5)
 
   const later = measure(box, {
     stats: { command: ["ledge", ...STATS] },
@@ -79,7 +81,30 @@ export const benchHistory = (installed: () => Sandbox) => {
   }
 }
 
-export const benchLargeHistory = (installed: () => Sandbox) => {
+const procText = (path: string) =>
+  Bun.file(`/proc/${path}`)
+    .text()
+    .catch(() => "")
+
+/** A sync reads in child processes, and GNU time would report only the largest. This adds up each one's peak. */
+const measureWithChildren = async (box: Sandbox, { command, prepare }: Subject): Promise<Timing> => {
+  prepare?.()
+  const [started, peaks] = [performance.now(), new Map<string, number>()]
+  const child = box.spawn(command)
+  while (child.exitCode === null && child.signalCode === null) {
+    const children = (await procText(`${child.pid}/task/${child.pid}/children`)).match(/\d+/g) ?? []
+    for (const pid of [String(child.pid), ...children]) {
+      const kilobytes = /VmHWM:\s*(\d+)/.exec(await procText(`${pid}/status`))?.[1]
+      if (kilobytes) peaks.set(pid, Number(kilobytes))
+    }
+    await Bun.sleep(10)
+  }
+  deepStrictEqual(child.exitCode, 0)
+  const megabytes = peaks.values().reduce((sum, kilobytes) => sum + kilobytes / 1024, 0)
+  return { milliseconds: performance.now() - started, megabytes }
+}
+
+export const benchLargeHistory = async (installed: () => Sandbox) => {
   printHeader("History: large")
   const cases = [
     { work: "First `sync`, 3 GB in all", megabytes: 3000 },
@@ -87,7 +112,7 @@ export const benchLargeHistory = (installed: () => Sandbox) => {
   ]
   for (const { work, megabytes, sessions } of cases) {
     const { box } = withCorpus(installed, megabytes, sessions)
-    reportMemory(work, measure(box, { own: firstSync(box, 1) }).own, MEMORY_LIMIT)
+    reportMemory(work, await measureWithChildren(box, firstSync(box, 1)), MEMORY_LIMIT)
     rmSync(box.path(".claude"), { recursive: true })
   }
 }

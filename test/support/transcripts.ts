@@ -26,7 +26,8 @@ export const readLines = (
   let state = format.begin(path)
   for (const line of lines) {
     const reading = { path, state, emit, isFull }
-    if (!(skips && format.skim(line.slice(0, 400), reading) === "skip")) format.read(JSON.parse(line), reading)
+    if (!(skips && format.skim(line.slice(0, 400), reading) === "skip"))
+      format.read(JSON.parse(line), reading)
     if (resumes) state = JSON.parse(JSON.stringify(state))
   }
   return { facts: state.facts, events: [...kept.values()] }

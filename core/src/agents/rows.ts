@@ -72,7 +72,8 @@ const readLine = (bytes: Buffer, start: number, end: number, sink: RowSink, curs
   cursor.lines++
   if (skim === "skip") return
   try {
-    const row = skim && end - start > LEAST_CUT_BYTES ? parseUpTo(bytes.subarray(start, end), skim) : undefined
+    const row =
+      skim && end - start > LEAST_CUT_BYTES ? parseUpTo(bytes.subarray(start, end), skim) : undefined
     sink.read(row ?? parse(bytes.toString("utf8", start, end)))
   } catch {
     if (bytes.toString("utf8", start, end).trim() === "") cursor.lines--

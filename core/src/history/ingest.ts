@@ -116,10 +116,10 @@ const formatBookmark = (bookmark: Bookmark, words: Privacy["words"], fact: Priva
 export const titleOf = (text: string, { words }: Privacy): string | null =>
   oneLine(words(text, TITLE_CHARACTERS)) || null
 
+type Deliver = (batch: Batch) => void | Promise<void>
+
 /** Returns a function that reads one transcript, and hands over its batches in order. */
-export const makeIngester = (
-  rules: Rules,
-): ((job: Job, deliver: (batch: Batch) => void) => Promise<void>) => {
+export const makeIngester = (rules: Rules): ((job: Job, deliver: Deliver) => Promise<void>) => {
   const privacy = makePrivacy(rules.privacy)
   const repositories = new Map<string, string>()
 
@@ -134,7 +134,7 @@ export const makeIngester = (
     privacy.excludes(session.repository ?? undefined) ||
     forgottenBefore(rules.forgotten, session) === Infinity
 
-  const ingest = async (job: Job, deliver: (batch: Batch) => void): Promise<void> => {
+  const ingest = async (job: Job, deliver: Deliver): Promise<void> => {
     const { path, agent } = job
     const saved = savedBookmark(job)
     const bookmark = saved ?? freshBookmark(job)
@@ -170,7 +170,7 @@ export const makeIngester = (
       resumeFrom = formatBookmark(bookmark, keepsText ? privacy.words : () => "", privacy.fact)
     }
 
-    const flush = (end: Batch["end"]): void => {
+    const flush = async (end: Batch["end"]): Promise<void> => {
       const identity = identify(facts, path)
       const isKept = end !== "withheld"
       const keptFrom = isKept ? forgottenBefore(rules.forgotten, identity) : Infinity
@@ -187,7 +187,7 @@ export const makeIngester = (
         // The session's own files by their last event, and then its sub-agents' by their first.
         standing: facts.subagent === undefined ? bookmark.latest : -begunAt,
       }
-      deliver({
+      await deliver({
         job,
         session: isKept && bookmark.yielded > 0 ? session : undefined,
         isUnderstood: facts.begunAt !== undefined,
@@ -214,18 +214,18 @@ export const makeIngester = (
     for await (const _ of readRows(path, sink, cursor)) {
       if (isWithheld(identify(facts, path))) break
       if (events.size < EVENTS_PER_BATCH && cursor.offset - flushedAt < BYTES_PER_BATCH) continue
-      flush("more")
+      await flush("more")
       flushedAt = cursor.offset
     }
-    flush(isWithheld(identify(facts, path)) ? "withheld" : "done")
+    await flush(isWithheld(identify(facts, path)) ? "withheld" : "done")
   }
 
   return async (job, deliver) => {
     let isDelivering = false
     try {
-      await ingest(job, (batch) => {
+      await ingest(job, async (batch) => {
         isDelivering = true
-        deliver(batch)
+        await deliver(batch)
         isDelivering = false
       })
     } catch (error) {
@@ -239,7 +239,13 @@ export const makeIngester = (
         dropsEarlier: false,
         bookmark: null,
       }
-      deliver({ ...empty, job, counts: NOTHING_READ, progress: job.size, end: { failure: messageOf(error) } })
+      await deliver({
+        ...empty,
+        job,
+        counts: NOTHING_READ,
+        progress: job.size,
+        end: { failure: messageOf(error) },
+      })
     }
   }
 }

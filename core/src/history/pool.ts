@@ -1,69 +1,78 @@
-import { entryFile } from "../install.ts"
+import { SystemFailure } from "../errors.ts"
+import { bunCommand, entryFile } from "../install.ts"
 import { type Batch, type Job, makeIngester, type Rules } from "./ingest.ts"
 
+/** What a reader is sent first. After that it is sent the size of each of its batches that was stored. */
 export interface Assignment {
   readonly jobs: ReadonlyArray<Job>
   readonly rules: Rules
-  /** Shared between threads: the next job to take, and the size of the batches not yet stored. */
-  readonly next: Int32Array
-  readonly unstored: Int32Array
 }
 
-/** Below this, starting a thread takes longer than the reading. */
-const BYTES_PER_WORKER = 12 * 1024 * 1024
-/** More would only wait for the one thread that stores. */
-const MAX_WORKERS = 2
+/** Below this, starting a reader takes longer than the reading. */
+const BYTES_PER_READER = 12 * 1024 * 1024
+/** More would only wait for the one process that stores. */
+const MAX_READERS = 2
+/**
+ * Reading is mostly native code, so the engine's top compiler gains it nothing, at a quarter of its CPU time.
+ * Only a process, and not a thread, can have that compiler turned off.
+ */
+const WITHOUT_TOP_COMPILER = { BUN_JSC_useFTLJIT: "0" }
 
-const sharedCounter = (): Int32Array => new Int32Array(new SharedArrayBuffer(4))
-
-const readOnThreads = async (
-  assignment: Assignment,
-  count: number,
-  store: (batch: Batch) => void,
-): Promise<void> => {
+const readApart = (assignment: Assignment, store: (batch: Batch) => void): Promise<void> => {
   const { promise, resolve, reject } = Promise.withResolvers<void>()
-  const workers = Array.from(
-    { length: count },
-    () => new Worker(entryFile("core/src/history/sync-worker.ts")),
-  )
   let jobsLeft = assignment.jobs.length
-  let hasFailed = false
-  const fail = (error: unknown): void => {
-    hasFailed = true
-    reject(error)
-  }
-  const receive = ({ data }: MessageEvent<string>): void => {
-    try {
-      const batch: Batch = JSON.parse(data)
-      // After a lost batch, a later one would move its file's bookmark past it.
-      if (!hasFailed) store(batch)
-      if (batch.end !== "more" && --jobsLeft === 0) resolve()
-    } catch (error) {
-      fail(error)
-    }
-    Atomics.sub(assignment.unstored, 0, data.length)
-    Atomics.notify(assignment.unstored, 0)
-  }
-  for (const worker of workers) {
-    worker.onmessage = receive
-    worker.onerror = ({ message }) => fail(new Error(message))
-    worker.postMessage(assignment)
-  }
-  await promise.finally(() => Atomics.store(assignment.next, 0, assignment.jobs.length))
+  const reader = Bun.spawn(bunCommand(entryFile("core/src/history/sync-worker.ts")), {
+    env: { ...process.env, ...WITHOUT_TOP_COMPILER },
+    stdio: ["ignore", "ignore", "inherit"],
+    windowsHide: true,
+    onDisconnect: () =>
+      reject(new SystemFailure({ message: "Reading was cut short. `ledge sync` goes on from there." })),
+    ipc: (message: string) => {
+      try {
+        const batch: Batch = JSON.parse(message)
+        store(batch)
+        if (batch.end !== "more" && --jobsLeft === 0) resolve()
+        else reader.send(message.length)
+      } catch (error) {
+        reject(error)
+      }
+    },
+  })
+  reader.send(assignment)
+  return promise.finally(() => {
+    reader.kill()
+    return reader.exited
+  })
 }
 
-/** Reads the transcripts, on threads when there is much to read, and calls `store` on this one. */
+/** Reads the transcripts, in other processes when there is much to read, and calls `store` in this one. */
 export const readAll = async (
   jobs: ReadonlyArray<Job>,
   unreadBytes: number,
   rules: Rules,
   store: (batch: Batch) => void,
 ): Promise<void> => {
-  // This thread needs a core to store on, and each further reader pays for its own compiling.
   const spareCores = navigator.hardwareConcurrency - 1
-  const count = Math.min(Math.floor(unreadBytes / BYTES_PER_WORKER), MAX_WORKERS, spareCores, jobs.length)
-  if (count > 0)
-    return readOnThreads({ jobs, rules, next: sharedCounter(), unstored: sharedCounter() }, count, store)
-  const ingest = makeIngester(rules)
-  for (const job of jobs) await ingest(job, store)
+  const count = Math.min(Math.floor(unreadBytes / BYTES_PER_READER), MAX_READERS, spareCores, jobs.length)
+  if (count === 0) {
+    const ingest = makeIngester(rules)
+    for (const job of jobs) await ingest(job, store)
+    return
+  }
+  // After a lost batch, a later one would move its file's bookmark past it.
+  const failure = new AbortController()
+  const storeUntilFailure = (batch: Batch): void => {
+    failure.signal.throwIfAborted()
+    try {
+      store(batch)
+    } catch (error) {
+      failure.abort(error)
+      throw error
+    }
+  }
+  const shares = Array.from({ length: count }, (_, n) => jobs.filter((_, index) => index % count === n))
+  const ends = await Promise.allSettled(
+    shares.map((share) => readApart({ jobs: share, rules }, storeUntilFailure)),
+  )
+  for (const end of ends) if (end.status === "rejected") throw end.reason
 }

@@ -51,7 +51,7 @@ export const STORED_FIELDS = [
   "cacheWrite",
 ] as const satisfies ReadonlyArray<keyof StoredEvent>
 
-/** The values of those fields, which cross threads and enter the database twice as fast without their names. */
+/** The values of those fields, which cross processes and enter the database twice as fast without their names. */
 export type PackedEvent = readonly [
   key: number,
   at: number,

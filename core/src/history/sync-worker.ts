@@ -1,27 +1,32 @@
 import { makeIngester } from "./ingest.ts"
 import type { Assignment } from "./pool.ts"
 
-declare const self: Worker
-
-/** Reading is faster than storing, so without a limit a large history would pile up in memory. */
+/** Reading may be faster than storing, so without a limit a large history would pile up in memory. */
 const MAX_UNSTORED_CHARACTERS = 6_000_000
 
-self.onmessage = async ({ data: { jobs, rules, next, unstored } }: MessageEvent<Assignment>) => {
-  const ingest = makeIngester(rules)
-  for (let job = jobs[Atomics.add(next, 0, 1)]; job; job = jobs[Atomics.add(next, 0, 1)]) {
-    await ingest(job, (batch) => {
-      // A string crosses between threads several times faster than the objects would.
-      const message = JSON.stringify(batch)
-      Atomics.add(unstored, 0, message.length)
-      postMessage(message)
-      for (
-        let waiting = Atomics.load(unstored, 0);
-        waiting > MAX_UNSTORED_CHARACTERS;
-        waiting = Atomics.load(unstored, 0)
-      ) {
-        Atomics.wait(unstored, 0, waiting)
-      }
+let unstored = 0
+let wake = (): void => {}
+
+const send = async (message: string): Promise<void> => {
+  unstored += message.length
+  process.send?.(message)
+  // Messages move only while the event loop turns.
+  await new Promise(setImmediate)
+  while (unstored > MAX_UNSTORED_CHARACTERS)
+    await new Promise<void>((resolve) => {
+      wake = resolve
     })
-  }
-  self.onmessage = null
 }
+
+const read = async ({ jobs, rules }: Assignment): Promise<void> => {
+  const ingest = makeIngester(rules)
+  // A string crosses between processes several times faster than the objects would.
+  for (const job of jobs) await ingest(job, (batch) => send(JSON.stringify(batch)))
+}
+
+process.on("disconnect", () => process.exit())
+process.on("message", (message: Assignment | number) => {
+  if (typeof message !== "number") return read(message)
+  unstored -= message
+  return wake()
+})

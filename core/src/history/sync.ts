@@ -124,7 +124,7 @@ export const syncTranscripts = async (
     unread += (job?.size ?? 0) - (job?.bookmark ? (before?.offset ?? 0) : 0)
     return job ?? []
   })
-  // The largest go first, so that the threads finish together.
+  // The largest go first, so that the readers finish together.
   jobs.sort((left, right) => right.size - left.size)
   const total = jobs.reduce((sum, { size }) => sum + size, 0)
   const result = {

@@ -44,7 +44,8 @@ export const geminiFormat: TranscriptFormat<GeminiState> = {
     isPlanMode: false,
     isRepeating: false,
   }),
-  skim: (head, { state }) => USELESS.test(head) || (!state.isRepeating && head.startsWith('{"$patch"')) ? "skip" : undefined,
+  skim: (head, { state }) =>
+    USELESS.test(head) || (!state.isRepeating && head.startsWith('{"$patch"')) ? "skip" : undefined,
   // `$patch` and `$rewindTo` change what the model sees, not what was done, so they take nothing back.
   read: (row, reading) => {
     const fields = fieldsOf(row)
