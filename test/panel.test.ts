@@ -15,7 +15,7 @@ const faults: string[] = []
 
 const fileOf = (id: string) => `.ledge/tasks/2026-03-02-${id}.md`
 const textOf = (id: string, order: number, body = "", title = id) =>
-  `---\nid: ${id}\ntitle: ${JSON.stringify(title)}\nstatus: current\norder: ${order}\n---\n\n${body}`
+  `---\nid: ${id}\ntitle: ${JSON.stringify(title)}\nstatus: current\norder: ${order}\nupdated: ${new Date().toISOString()}\n---\n\n${body}`
 const CHECKLIST = "## Checklist\n\n- [ ] First\n- [ ] Second\n"
 
 /** A fresh page over a store that holds only these tasks, given by id and body. */

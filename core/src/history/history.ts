@@ -131,7 +131,7 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
         [
           ...newestFirst(scope)
             .slice(0, limit)
-            .map((row) => summaryOf(scope, row)),
+            .map((row) => titled(row.id, summaryOf(scope, row))),
           ...recordedOnly(paths, scope),
         ]
           .sort((left, right) => Date.parse(right.lastActivity) - Date.parse(left.lastActivity))
@@ -139,7 +139,9 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
       ),
 
     session: (id) =>
-      ask({}, (scope) => recordedPage(paths, scope, id) ?? pageOf(scope, findSession(scope, id))),
+      ask({}, (scope) => recordedPage(paths, scope, id) ?? pageOf(scope, findSession(scope, id))).pipe(
+        Effect.map((page) => titled(page.id, page)),
+      ),
 
     search: Effect.fnUntraced(function* (query, filter, limit) {
       const [terms, now] = [parseQuery(query), yield* Clock.currentTimeMillis]

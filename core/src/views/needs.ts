@@ -157,7 +157,7 @@ const taskNeed = (task: TaskRow, { outside, sessions, today, now }: NeedFacts): 
   const isStalled =
     status === "current" && planned === undefined && quietDays >= STALLED_DAYS && pull === undefined
   if (!isStalled || sessions.some((session) => session.task?.id === id)) return undefined
-  return need("stalled", updated, `untouched for ${quietDays} days`, "Park", "park")
+  return need("stalled", updated, `not updated for ${quietDays} days`, "Park", "park")
 }
 
 /** Uncommitted files are simply work in hand. What is stuck, unknown or left unpushed overnight is not. */
