@@ -4,6 +4,7 @@ import { existsSync } from "node:fs"
 export const SYSTEM_PACKAGES = {
   shells: { zsh: "zsh", fish: "fish" },
   lfs: { "git-lfs": "git-lfs" },
+  github: { gh: "gh" },
   tmux: { tmux: "tmux" },
   browser: { chromium: "chromium" },
   tray: {

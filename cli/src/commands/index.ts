@@ -6,6 +6,7 @@ import { commandHelp, overview } from "../render/help.ts"
 import { captureCommands } from "./capture.ts"
 import { completionCommands } from "./completions.ts"
 import { configCommands } from "./config.ts"
+import { connectorBuiltin } from "./connector-builtins.ts"
 import { contentCommands } from "./content.ts"
 import { deskCommands } from "./desk.ts"
 import { doctor } from "./doctor.ts"
@@ -55,6 +56,7 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
       setup,
       doctor,
       ...configCommands,
+      connectorBuiltin,
       init,
       ...completionCommands(() => COMMANDS),
       help,
