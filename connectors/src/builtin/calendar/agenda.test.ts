@@ -105,6 +105,17 @@ test("a VTIMEZONE agrees with the IANA zone that it describes, in skipped and re
 const DAILY = ["UID:a", "DTSTART:20260301T090000Z", "RRULE:FREQ=DAILY;COUNT=7"]
 
 test.each([
+  ["an empty rule", [event("a", "DTSTART:20260305", "RRULE:")], ["03-05 a"]],
+  [
+    "spaces in a rule",
+    [event("a", "DTSTART:20260302", "RRULE:FREQ=WEEKLY;BYDAY=MO, TU")],
+    ["03-09 a", "03-10 a"],
+  ],
+  [
+    "the last weekday of a month",
+    [event("a", "DTSTART:20260130", "DURATION:P7D", "RRULE:FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1")],
+    ["02-27 a"],
+  ],
   ["a count", [event("a", ...DAILY)], ["03-05T09:00 a", "03-06T09:00 a", "03-07T09:00 a"]],
   [
     "a day as UNTIL, and a stray semicolon",
@@ -204,6 +215,7 @@ test.each([
   [["DTSTART:20260230T090000Z"], 'DTSTART "20260230T090000Z" is not a date'],
   [["DTSTART:20260305T090000+0100"], "is not a date"],
   [[], "DTSTART is missing"],
+  [["DTSTART:20260305T090000Z", "RRULE:FREQ=MONTHLY;BYMONTHDAY=99"], "its RRULE is not valid"],
   [["DTSTART;TZID=Mars:20260305T090000"], 'the time zone "Mars" is unknown'],
   [['DTSTART;TZID="open:20260305T090000'], "is left out"],
   [["DTSTART:20260306T090000Z", "DTEND:20260306T080000Z"], "it ends before it starts"],

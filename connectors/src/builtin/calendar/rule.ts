@@ -1,4 +1,5 @@
 import { messageOf } from "@ledge/core/thrown.ts"
+import ICAL from "ical.js"
 import { RRuleTemporal } from "rrule-temporal"
 import { DAY, inUtc, parseTime, type Span, type Wall, type Zone } from "./times.ts"
 
@@ -9,7 +10,8 @@ export const TOO_OFTEN = "it repeats too often to list"
 
 /** The clock readings within `walls` that an RRULE gives. It runs on the clock, so daylight saving moves nothing. */
 export const expandRule = (rule: string, start: Wall, zone: Zone, walls: Span): Array<Wall> => {
-  const parts = rule.toUpperCase().split(";").filter(Boolean)
+  const parts = rule.toUpperCase().replaceAll(" ", "").split(";").filter(Boolean)
+  if (parts.length === 0) return []
   // UNTIL is applied here, since exporters write it as a day, a local time or an instant, whatever the start is.
   const untilPart = parts.find((part) => part.startsWith("UNTIL="))
   const until = untilPart === undefined ? undefined : parseTime("UNTIL", untilPart.slice("UNTIL=".length))
@@ -21,8 +23,11 @@ export const expandRule = (rule: string, start: Wall, zone: Zone, walls: Span): 
   }
   let found: Array<Wall>
   try {
+    const rruleString = parts.filter((part) => part !== untilPart).join(";")
+    // This refuses a number that is out of range, which the expansion would pass over in silence.
+    ICAL.Recur.fromString(rruleString)
     found = new RRuleTemporal({
-      rruleString: parts.filter((part) => part !== untilPart).join(";"),
+      rruleString,
       dtstart: inUtc(start),
       maxIterations: MAX_STEPS,
       maxCandidateEvaluations: MAX_STEPS,
