@@ -87,6 +87,7 @@ export const Requests = {
   }),
 
   scan: Schema.Struct({}),
+  runConnectors: Schema.Struct({}),
   merged: Schema.Struct({}),
   dismiss: Schema.Struct({ repo: Text, isDismissed: Schema.Boolean }),
 

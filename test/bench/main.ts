@@ -2,6 +2,7 @@ import { cpus } from "node:os"
 import { installGlobally, packTarball } from "../support/packages.ts"
 import { removeScratch, Sandbox } from "../support/sandbox.ts"
 import { benchCapture } from "./capture.ts"
+import { benchConnectors } from "./connectors.ts"
 import { benchDesk } from "./desk.ts"
 import { benchHistory, benchLargeHistory } from "./history.ts"
 import { benchPanel } from "./panel.ts"
@@ -14,6 +15,7 @@ const SUITES = {
   panel: benchPanel,
   history: benchHistory,
   capture: benchCapture,
+  connectors: benchConnectors,
   "history-large": benchLargeHistory,
   tray: benchTray,
 }

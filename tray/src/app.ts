@@ -65,7 +65,10 @@ const resident: Outcome<void, PanelServices | Scope.Scope> = Effect.gen(function
   const actions: MenuActions = {
     open,
     quit,
-    refresh: desk.rescan,
+    refresh: () => {
+      desk.rescan()
+      if (desk.current().connectors.length > 0) run(handlers.runConnectors({}))
+    },
     tickNext: (task) => {
       const item = { n: task.progress.nextItem ?? 0, text: task.progress.next ?? "" }
       act(taskRoute(task), handlers.tickItem({ id: task.id, item, done: true }))

@@ -6,6 +6,9 @@ import type { CoreServices } from "@ledge/core/core.ts"
 import { attempt, type LedgeError, type Outcome, type Problem } from "@ledge/core/errors.ts"
 import { statIfPresent } from "@ledge/core/files.ts"
 import { attentionOf } from "@ledge/core/needs/attention.ts"
+import { agendaOn } from "@ledge/core/outside/agenda.ts"
+import { readHealth, readOutside } from "@ledge/core/outside/cache.ts"
+import { withPulls } from "@ledge/core/outside/outside.ts"
 import type { Scan } from "@ledge/core/scanner/pending.ts"
 import { rowsOf } from "@ledge/core/scanner/pending-work.ts"
 import { Scanner } from "@ledge/core/scanner/scanner.ts"
@@ -19,6 +22,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import * as Layer from "effect/Layer"
+import { keepConnectorsFresh } from "./connector-schedule.ts"
 import { catchUpApart } from "./history-apart.ts"
 import { scanApart } from "./scan-apart.ts"
 import { isScanDue, TICK_MILLISECONDS } from "./schedule.ts"
@@ -69,6 +73,7 @@ const readDesk: (scanning: Scanning, syncing: Syncing) => Outcome<DeskView, Core
     )
     const week = yield* (yield* Weeks).readOrReport(weekOf(day))
     const config = yield* (yield* Config).settingsOrDefaults
+    const outside = readOutside(yield* Home)
     const pending = scan ? yield* rowsOf(scan, listing.tasks) : []
     const now = yield* Clock.currentTimeMillis
     return {
@@ -77,7 +82,9 @@ const readDesk: (scanning: Scanning, syncing: Syncing) => Outcome<DeskView, Core
       week: weekOf(day),
       userHome: userHome(),
       theme: config.settings.ui.theme,
-      tasks: listing.tasks.map(toTaskRow),
+      tasks: withPulls(listing.tasks.map(toTaskRow), outside.pulls),
+      agenda: agendaOn(outside.events, day),
+      connectors: readHealth(yield* Home),
       todayItems: itemsOn(week.week, day),
       problems: [...listing.problems, ...week.problems, ...config.problems, ...(failure ? [failure] : [])],
       pending,
@@ -177,6 +184,7 @@ const make = Effect.gen(function* () {
   yield* Effect.forkScoped(whenAsked(stale, publish))
   yield* Effect.forkScoped(whenAsked(scanWanted, scanNow))
   yield* Effect.forkScoped(whenAsked(syncWanted, syncNow))
+  yield* Effect.forkScoped(keepConnectorsFresh)
   yield* Effect.forkScoped(Effect.forever(Effect.catchCause(tick, Effect.logError)))
   return LiveDesk.of({
     current: () => desk,

@@ -1,5 +1,9 @@
 import { today, weekdayOf, weekOf } from "@ledge/core/calendar.ts"
+import { Home } from "@ledge/core/config/home.ts"
 import { describeProblem, type Problem } from "@ledge/core/errors.ts"
+import { agendaOn } from "@ledge/core/outside/agenda.ts"
+import { readHealth, readOutside, refreshIfStale } from "@ledge/core/outside/cache.ts"
+import { withPulls } from "@ledge/core/outside/outside.ts"
 import { foldersOf, rowsOf } from "@ledge/core/scanner/pending-work.ts"
 import { Scanner } from "@ledge/core/scanner/scanner.ts"
 import { Store } from "@ledge/core/store/store.ts"
@@ -11,6 +15,7 @@ import { isPending } from "@ledge/core/views/pending.ts"
 import { todayView } from "@ledge/core/views/today.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
+import { agendaTable, failureNotices } from "../render/outside.ts"
 import { pendingTable } from "../render/pending.ts"
 import { indent, problemList, section, taskPage, taskTable } from "../render/tasks.ts"
 import { weekItemTable } from "../render/week.ts"
@@ -57,14 +62,17 @@ const list = command({
     const scan = yield* scanner.scan(foldersOf(listing.tasks), progressLine("Scanning repositories"))
     const rows = yield* rowsOf(scan, listing.tasks)
     const problems = [...listing.problems, ...scan.problems]
+    const paths = yield* Home
+    const { pulls } = readOutside(paths)
+    refreshIfStale(paths)
     const allClear =
       scan.checked > 0
         ? `Nothing exists only on this machine (${count(scan.checked, "checkout")} looked at).`
         : "No repositories found. `ledge setup` looks for your code."
     return {
       json: flags.json && {
-        current: yield* store.load(current),
-        backlog: yield* store.load(backlog),
+        current: withPulls(yield* store.load(current), pulls),
+        backlog: withPulls(yield* store.load(backlog), pulls),
         pending: rows.filter(isPending),
         problems: ifAny(problems),
       },
@@ -72,33 +80,39 @@ const list = command({
         joinParagraphs(
           section(
             "Current",
-            taskTable(current, day),
+            taskTable(withPulls(current, pulls), day),
             'Nothing in hand. Add a task with `ledge add "title"`.',
           ),
-          section("Backlog", taskTable(backlog, day), "Nothing parked."),
+          section("Backlog", taskTable(withPulls(backlog, pulls), day), "Nothing parked."),
           section("Pending", pendingTable(rows), allClear),
           problemList(problems),
         ),
+      notices: failureNotices(readHealth(paths)),
     }
   }),
 })
 
 const showToday = command({
   name: "today",
-  summary: "Show what is planned, overdue and on the week list for today",
+  summary: "Show the agenda, and what is planned, overdue and on the week list for today",
   run: Effect.fnUntraced(function* ({ flags }) {
     const store = yield* Store
     const listing = yield* store.list
     const day = yield* today
     const { week, problems: weekProblems } = yield* (yield* Weeks).readOrReport(weekOf(day))
-    const view = todayView(listing.tasks, week, day)
+    const paths = yield* Home
+    const { pulls, events } = readOutside(paths)
+    refreshIfStale(paths)
+    const view = todayView(withPulls(listing.tasks, pulls), week, day)
+    const agenda = agendaOn(events, day)
     const problems = [...listing.problems, ...weekProblems]
     return {
       json: flags.json && {
         ...view,
-        planned: yield* store.load(view.planned),
-        overdue: yield* store.load(view.overdue),
-        current: yield* store.load(view.current),
+        agenda: ifAny(agenda),
+        planned: withPulls(yield* store.load(view.planned), pulls),
+        overdue: withPulls(yield* store.load(view.overdue), pulls),
+        current: withPulls(yield* store.load(view.current), pulls),
         problems: ifAny(problems),
       },
       text: () =>
@@ -108,11 +122,13 @@ const showToday = command({
             taskTable(view.planned, day),
             "No task is planned. Try `ledge when <id> today`.",
           ),
+          section("Agenda", agendaTable(agenda, day)),
           section("Overdue", taskTable(view.overdue, day)),
           section("On the week list", weekItemTable(view.week)),
           section("Current", taskTable(view.current, day)),
           problemList(problems),
         ),
+      notices: failureNotices(readHealth(paths)),
     }
   }),
 })

@@ -7,6 +7,7 @@ import { captureCommands } from "./capture.ts"
 import { completionCommands } from "./completions.ts"
 import { configCommands } from "./config.ts"
 import { connectorBuiltin } from "./connector-builtins.ts"
+import { connectorCommands } from "./connectors.ts"
 import { contentCommands } from "./content.ts"
 import { deskCommands } from "./desk.ts"
 import { doctor } from "./doctor.ts"
@@ -49,6 +50,7 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "In a task", commands: contentCommands },
   { title: "Agents", commands: [resume, handoff, ...sessionCommands, summarise, ...captureCommands] },
   { title: "History", commands: [...historyCommands, ...syncCommands] },
+  { title: "Connectors", commands: [...connectorCommands, connectorBuiltin] },
   { title: "Panel", commands: panelCommands },
   {
     title: "Set-up",
@@ -56,7 +58,6 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
       setup,
       doctor,
       ...configCommands,
-      connectorBuiltin,
       init,
       ...completionCommands(() => COMMANDS),
       help,

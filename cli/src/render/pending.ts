@@ -1,4 +1,5 @@
 import { withTilde } from "@ledge/core/config/locations.ts"
+import { describePull } from "@ledge/core/outside/outside.ts"
 import type { Finding, MergedBranch } from "@ledge/core/scanner/pending.ts"
 import { count, joinParagraphs } from "@ledge/core/text.ts"
 import { describeFinding, summariseFindings } from "@ledge/core/views/findings.ts"
@@ -6,6 +7,7 @@ import { isPending, type PendingRow } from "@ledge/core/views/pending.ts"
 import { describeAge } from "@ledge/core/views/time.ts"
 import { amber, bold, dim, red } from "../terminal/output.ts"
 import { cell, type Row, table } from "../terminal/table.ts"
+import { pullCell } from "./outside.ts"
 
 const FILES_SHOWN = 8
 
@@ -22,6 +24,7 @@ const summaryRow = (row: PendingRow): Row => ({
       ).join(", "),
       amber,
     ),
+    pullCell(row.pull),
     cell(describeAge(row.lastActivity, Date.now()), dim),
     cell(row.task?.id, dim),
   ],
@@ -73,7 +76,7 @@ export const pendingDetails = (rows: ReadonlyArray<PendingRow>): string =>
   joinParagraphs(
     ...rows.map((row) =>
       [
-        `${bold(withTilde(row.repo))}  ${dim([row.branch, row.task?.id].filter(Boolean).join(" · "))}`.trimEnd(),
+        `${bold(withTilde(row.repo))}  ${dim([row.branch, row.pull && describePull(row.pull), row.task?.id].filter(Boolean).join(" · "))}`.trimEnd(),
         ...row.findings.flatMap((finding) => findingLines(finding, row, false)),
         ...(row.dismissed ?? []).flatMap((finding) => findingLines(finding, row, true)),
       ].join("\n"),

@@ -2,11 +2,14 @@ import { basename } from "node:path"
 import type { Day } from "@ledge/core/calendar.ts"
 import { withTilde } from "@ledge/core/config/locations.ts"
 import { describeProblem, type Problem } from "@ledge/core/errors.ts"
+import type { WithPull } from "@ledge/core/outside/outside.ts"
 import type { Progress, Task, TaskHead } from "@ledge/core/store/task/task.ts"
 import { count, joinParagraphs } from "@ledge/core/text.ts"
+import { idArgument } from "@ledge/core/views/context.ts"
 import { describeAge, describeDay } from "@ledge/core/views/time.ts"
 import { accent, bold, dim, green, red } from "../terminal/output.ts"
 import { type Cell, cell, type Row, table } from "../terminal/table.ts"
+import { pullCell } from "./outside.ts"
 
 const BAR_CELLS = 5
 
@@ -32,13 +35,15 @@ const plannedCell = ({ planned, status }: TaskHead, today: Day): Cell =>
 const detailOf = ({ status, progress, parked }: TaskHead): string | undefined =>
   status === "current" ? progress.next && `→ ${progress.next}` : status === "backlog" ? parked : undefined
 
-const taskRow = (task: TaskHead, today: Day): Row => {
-  const detail = detailOf(task)
+const taskRow = (task: WithPull<TaskHead>, today: Day): Row => {
+  const detail =
+    task.pull?.standing === "merged" ? `Finish it with \`ledge done ${idArgument(task.id)}\`` : detailOf(task)
   return {
     cells: [
       task.title,
       progressCell(task.progress),
       plannedCell(task, today),
+      pullCell(task.pull),
       cell(task.status === "current" ? "" : describeAge(task.updated, Date.now()), dim),
       cell(task.repo && basename(task.repo), dim),
       cell(task.id, dim),
@@ -47,7 +52,7 @@ const taskRow = (task: TaskHead, today: Day): Row => {
   }
 }
 
-export const taskTable = (tasks: ReadonlyArray<TaskHead>, today: Day): string =>
+export const taskTable = (tasks: ReadonlyArray<WithPull<TaskHead>>, today: Day): string =>
   table(tasks.map((task) => taskRow(task, today)))
 
 export const problemList = (problems: ReadonlyArray<Problem>): string =>

@@ -1,4 +1,6 @@
 import type { Paths } from "../config/home.ts"
+import { readOutside } from "../outside/cache.ts"
+import { badgeOf, pullOf } from "../outside/outside.ts"
 import { readSession } from "../store/session-record.ts"
 import type { Task } from "../store/task/task.ts"
 import type { Overlap, Recap } from "../views/recap.ts"
@@ -52,6 +54,7 @@ export const recapOf = (
     last: isLatest ? last : undefined,
     drift: isLatest && place ? driftFrom(last, place.folder) : undefined,
     overlaps: place ? others.flatMap((other) => overlapWith(other, place, ours) ?? []) : [],
+    pull: task.status === "done" ? undefined : badgeOf(pullOf(task, readOutside(paths).pulls)),
     modelWritten: new Set(
       sessions.flatMap(({ todosAdded, stepsAdded = [] }) => [...todosAdded, ...stepsAdded]),
     ),

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { AGENT_NAMES } from "../agents/agent.ts"
+import { CONNECTOR_DEFAULTS, CONNECTOR_NAME, CONNECTOR_NAME_RULE } from "../outside/connector.ts"
 
 const orElse = <S extends Schema.Top>(schema: S, fallback: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
   schema.pipe(Schema.withDecodingDefaultKey(Effect.succeed(fallback)))
@@ -93,6 +94,23 @@ export const Settings = Schema.suspend(() =>
         dailyCap: orElse(Schema.Natural, 50),
         timeoutSeconds: orElse(Positive, 90),
       }),
+      {},
+    ),
+    connectors: orElse(
+      Schema.Record(
+        Schema.String,
+        Schema.Struct({
+          command: Schema.NonEmptyString,
+          intervalMinutes: orElse(Positive, CONNECTOR_DEFAULTS.intervalMinutes),
+          timeoutSeconds: orElse(Positive, CONNECTOR_DEFAULTS.timeoutSeconds),
+        }),
+      ).check(
+        Schema.makeFilter(
+          (entries) =>
+            Object.keys(entries).every((name) => CONNECTOR_NAME.test(name)) ||
+            `Expected names of ${CONNECTOR_NAME_RULE}`,
+        ),
+      ),
       {},
     ),
     projects: orElse(Schema.Record(Schema.String, Schema.Union([Schema.String, Words])), {}),

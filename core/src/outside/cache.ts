@@ -4,6 +4,7 @@ import type { Paths } from "../config/home.ts"
 import { ensureFolder, hashText, listFolder, readJson, replaceFile, statIfPresent } from "../files.ts"
 import { startInBackground } from "../install.ts"
 import { CONNECTOR_DEFAULTS, CONNECTOR_NAME, type Connector, isDue, type RunRecord } from "./connector.ts"
+import { type ConnectorHealth, healthOf } from "./health.ts"
 import { millisecondsOf, type Outside } from "./outside.ts"
 
 // Hooks and `ledge status` come through here, so it loads neither Schema nor the Config service.
@@ -13,7 +14,7 @@ interface WrittenConfig {
 }
 
 /** None while config.json cannot be read, which the Config service reports. */
-export const configuredConnectors = (paths: Paths): Array<Connector> => {
+const configuredConnectors = (paths: Paths): Array<Connector> => {
   try {
     const { connectors = {} } = Bun.JSONC.parse(readFileSync(paths.config, "utf8").trim()) as WrittenConfig
     return Object.entries(connectors).flatMap(([name, entry]) =>
@@ -52,6 +53,9 @@ export const readOutside = (paths: Paths): Outside => {
   }
 }
 
+export const readHealth = (paths: Paths): Array<ConnectorHealth> =>
+  configuredConnectors(paths).map((connector) => healthOf(connector.name, readRun(paths, connector)))
+
 const CLAIM_GRACE_SECONDS = 60
 
 /**
@@ -86,5 +90,5 @@ export const refreshIfStale = (paths: Paths): void => {
     }
   })
   if (claimed.length > 0)
-    startInBackground(paths.root, ["connectors", "run", "--due", ...claimed.map(({ name }) => name)])
+    startInBackground(paths.root, ["connectors", "run", ...claimed.map(({ name }) => name)])
 }

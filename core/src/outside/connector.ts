@@ -12,6 +12,7 @@ export const CONNECTOR_DEFAULTS = { intervalMinutes: 5, timeoutSeconds: 20 } as 
 
 /** A name becomes a file's name and part of a dotted setting. */
 export const CONNECTOR_NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_-]{0,39}$/u
+export const CONNECTOR_NAME_RULE = "up to 40 letters, digits, - and _"
 
 /** How a connector's runs went. It holds nothing of the command, which may hold a secret. */
 export interface RunRecord {

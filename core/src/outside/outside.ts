@@ -54,3 +54,28 @@ export const pullOf = (
 /** A day alone begins at the user's own midnight. */
 export const millisecondsOf = (time: string): number =>
   Date.parse(time.length === 10 ? `${time}T00:00` : time)
+
+/** A pull request as a row shows it. */
+export interface PullBadge extends Pick<KnownPull, "number" | "title" | "url"> {
+  readonly standing: PullStanding
+}
+
+export type WithPull<Row> = Row & { readonly pull?: PullBadge | undefined }
+
+export const badgeOf = (pull: KnownPull | undefined): PullBadge | undefined =>
+  pull && { standing: standingOf(pull), number: pull.number, title: pull.title, url: pull.url }
+
+export const withPulls = <Row extends Parameters<typeof pullOf>[0]>(
+  rows: ReadonlyArray<Row>,
+  pulls: ReadonlyArray<KnownPull>,
+): Array<WithPull<Row>> =>
+  rows.map((row) => {
+    const pull = badgeOf(pullOf(row, pulls))
+    return pull ? { ...row, pull } : row
+  })
+
+export const describePull = ({ number, standing }: PullBadge): string =>
+  `${number === undefined ? "PR" : `#${number}`} ${standing}`
+
+export const needsWork = ({ standing }: PullBadge): boolean =>
+  standing === "checks failing" || standing === "changes requested"

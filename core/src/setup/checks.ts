@@ -12,6 +12,7 @@ import type { Settings } from "../config/settings.ts"
 import type { CoreServices } from "../core.ts"
 import { attempt, describeProblem, type Outcome } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
+import { checkConnectors } from "../outside/checks.ts"
 import { runProgram } from "../process.ts"
 import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
@@ -117,7 +118,8 @@ const about = <R>(
   )
 
 export const runChecks: Outcome<Array<Check>, CoreServices> = Effect.gen(function* () {
-  const { root } = yield* Home
+  const paths = yield* Home
+  const { root } = paths
   const { settings } = yield* (yield* Config).settingsOrDefaults
   const now = yield* Clock.currentTimeMillis
   const agents = installedAgents(settings).map((agent) =>
@@ -150,6 +152,10 @@ export const runChecks: Outcome<Array<Check>, CoreServices> = Effect.gen(functio
       ),
       about("History", checkHistory),
       about("Model", checkSummariser),
+      about(
+        "Connector",
+        attempt(() => checkConnectors(paths, now)),
+      ),
       about("Git", checkGit),
       about("PATH", attempt(checkPath)),
       ...(agents.length > 0 ? agents : [about("Agents", Effect.succeed(noAgent))]),

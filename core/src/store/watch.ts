@@ -10,7 +10,15 @@ export interface StoreWatcher extends Disposable {
 
 /** Watches folders rather than files, so that an editor's save-by-rename is seen like any other. */
 export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => {
-  const folders = [paths.tasks, paths.archive, paths.weeks, paths.sessions, paths.live, paths.cache]
+  const folders = [
+    paths.tasks,
+    paths.archive,
+    paths.weeks,
+    paths.sessions,
+    paths.live,
+    paths.cache,
+    paths.connectors,
+  ]
   const inRoot = new Set(
     [...folders, paths.config, paths.dismissed, paths.snoozed, paths.declined].map((path) => basename(path)),
   )
@@ -18,7 +26,7 @@ export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => 
     folder === paths.root
       ? inRoot.has(name)
       : folder === paths.cache
-        ? name === "scan.json"
+        ? name === "scan.json" || name === basename(paths.connectors)
         : /\.(?:md|json)$/i.test(name)
   const watchers = new Map<string, { readonly identity: string; readonly watcher: FSWatcher }>()
 
@@ -31,7 +39,7 @@ export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => 
     if (stats === undefined) return
     const watcher = watch(folder, (_, name) => {
       if (name !== null && !matters(folder, name)) return
-      if (folder === paths.root) renew()
+      if (folder === paths.root || folder === paths.cache) renew()
       onChange()
     })
     watcher.on("error", () => watchers.delete(folder))

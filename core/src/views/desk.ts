@@ -1,6 +1,8 @@
 import type { Day, WeekId } from "../calendar.ts"
 import type { Problem } from "../errors.ts"
 import type { Attention } from "../needs/attention.ts"
+import type { ConnectorHealth } from "../outside/health.ts"
+import type { KnownEvent, PullBadge } from "../outside/outside.ts"
 import type { TaskHead } from "../store/task/task.ts"
 import type { NumberedItem } from "../store/week/week.ts"
 import type { PendingRow } from "./pending.ts"
@@ -20,7 +22,9 @@ export interface TaskRow
     | "updated"
     | "progress"
     | "sessions"
-  > {}
+  > {
+  readonly pull?: PullBadge | undefined
+}
 
 export interface HistoryState {
   /** Some agent is enabled. */
@@ -41,6 +45,8 @@ export interface DeskView extends Attention {
   readonly theme: "system" | "light" | "dark"
   readonly tasks: ReadonlyArray<TaskRow>
   readonly todayItems: ReadonlyArray<NumberedItem>
+  readonly agenda: ReadonlyArray<KnownEvent>
+  readonly connectors: ReadonlyArray<ConnectorHealth>
   readonly problems: ReadonlyArray<Problem>
   readonly pending: ReadonlyArray<PendingRow>
   /** Absent until the first scan has finished. */

@@ -1,5 +1,6 @@
 import { isOffBranch, matchPlace, type Place, pathResolver } from "../capture/choose-task.ts"
 import { isInside } from "../config/locations.ts"
+import type { PullBadge } from "../outside/outside.ts"
 import { enclosingCheckout, mainPathOf } from "../scanner/checkout.ts"
 import { type Dismissed, fingerprintOf } from "../scanner/dismissed.ts"
 import { DETACHED, type Finding, type RepoStatus, type Scan } from "../scanner/pending.ts"
@@ -8,6 +9,8 @@ import { daysBetween } from "./time.ts"
 
 export interface PendingRow extends RepoStatus {
   readonly task?: { readonly id: string; readonly title: string } | undefined
+  /** For the branch that is checked out. */
+  readonly pull?: PullBadge | undefined
   /** Untouched for longer than `scan.staleDays`. */
   readonly older?: true | undefined
   /** Findings set aside until they change. A row with nothing else is not pending. */

@@ -1,5 +1,6 @@
 import { type CapturedSession, MODEL_MARK } from "../capture/captured.ts"
 import type { Drift } from "../capture/repository.ts"
+import { describePull, type PullBadge } from "../outside/outside.ts"
 import type { SessionRecord } from "../store/session-record.ts"
 import { clip, count, oneLine } from "../text.ts"
 import { shortId } from "./amounts.ts"
@@ -17,6 +18,8 @@ export interface Recap {
   readonly last: CapturedSession | undefined
   readonly drift: Drift | undefined
   readonly overlaps: ReadonlyArray<Overlap>
+  /** Set while the task is open. */
+  readonly pull?: PullBadge | undefined
   /** The items and steps that capture added. */
   readonly modelWritten: ReadonlySet<string>
 }
@@ -65,12 +68,22 @@ const driftLine = (
 const overlapLine = ({ session, files, isHere }: Overlap): string =>
   `Warning: a live ${session.agent ?? "agent"} session (${shortId(session.id)}) is editing ${some(files.toReversed(), 3, 60)} in ${isHere ? "this same checkout" : "another worktree"}.`
 
+const pullLine = (pull: PullBadge): string =>
+  [
+    `Pull request: ${describePull(pull)}, ${quoted(pull.title, 100)}`,
+    pull.url && ` ${clip(pull.url, 200)}`,
+    pull.standing === "merged" && " (offer the user to finish this task with `ledge done`)",
+  ]
+    .filter(Boolean)
+    .join("")
+
 export const recapLines = (recap: Recap | undefined): Array<string> => {
   if (recap === undefined) return []
-  const { last, drift, overlaps, now } = recap
+  const { last, drift, overlaps, pull, now } = recap
   return [
     ...(last ? outcomeLines(last, now) : []),
     last && drift && driftLine(last, drift),
+    pull && pullLine(pull),
     ...overlaps.slice(0, 2).map(overlapLine),
   ].filter((line): line is string => Boolean(line))
 }

@@ -11,6 +11,8 @@ const NOTHING_YET: Omit<DeskView, "tasks"> = {
   userHome: "",
   theme: "system",
   todayItems: [],
+  agenda: [],
+  connectors: [],
   problems: [],
   pending: [],
   needs: [],

@@ -10,8 +10,9 @@ import { Editable } from "../ui/Editable.tsx"
 import { Icon, IconButton } from "../ui/Icon.tsx"
 import { Markdown } from "../ui/Markdown.tsx"
 import { CopyButton, formatDay, Section, Warning } from "../ui/parts.tsx"
+import { PullFact } from "../views/Outside.tsx"
 import { RepoList } from "../views/RepoList.tsx"
-import { askForAction, askForDay, launch, taskActions } from "./actions.ts"
+import { askForAction, askForDay, finish, launch, taskActions } from "./actions.ts"
 import { Captures } from "./Captures.tsx"
 import { Checklist } from "./Checklist.tsx"
 import { ContinueIn } from "./ContinueIn.tsx"
@@ -69,6 +70,13 @@ const Facts = (props: { readonly page: TaskPage; readonly row: TaskRow | undefin
       <Icon name="branch" />
       <Field page={props.page} field="branch" placeholder="Any branch" />
     </div>
+    <PullFact pull={props.row?.pull} />
+    <Show when={props.row?.pull?.standing === "merged" && props.row.status !== "done"}>
+      <button type="button" class="button" onClick={() => props.row && finish(props.row)}>
+        <Icon name="done" />
+        Merged: finish this task
+      </button>
+    </Show>
     <Show when={props.page.task.status !== "done"}>
       <button type="button" class="fact" title="Plan a day" onClick={() => props.row && askForDay(props.row)}>
         <Icon name="calendar" />

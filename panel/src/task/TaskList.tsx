@@ -5,6 +5,7 @@ import { desk, lastName, now } from "../state/desk.ts"
 import { hrefOf, route } from "../state/route.ts"
 import { createDragging } from "../ui/drag.ts"
 import { Icon } from "../ui/Icon.tsx"
+import { PullTag } from "../views/Outside.tsx"
 import { askForAction, moveTo } from "./actions.ts"
 
 /** Thousands of rows take seconds to lay out, and the palette finds any of them sooner. */
@@ -52,6 +53,7 @@ const Row = (props: { readonly task: TaskRow }): JSX.Element => (
     <ProgressRing task={props.task} />
     <span class="row-title">{props.task.title}</span>
     <span class="row-aside">
+      <PullTag pull={props.task.pull} />
       <Show when={props.task.status !== "done" && props.task.planned}>
         {(day) => <PlannedDay day={day()} />}
       </Show>

@@ -90,7 +90,7 @@ const askForReason = (task: TaskRow): void =>
     ],
   })
 
-const finish = async (task: TaskRow): Promise<void> => {
+export const finish = async (task: TaskRow): Promise<void> => {
   const left = (await act("finish", { id: task.id }, `Finished ${named(task)}`))?.value
   if (left) leave(task)
   if (left?.length) showToast({ message: `Finished. ${left.join(" ")}`, canUndo: true, isWarning: true })

@@ -9,6 +9,7 @@ import { act } from "../state/toast.ts"
 import { DetailPane } from "../ui/DetailPane.tsx"
 import { Icon } from "../ui/Icon.tsx"
 import { CopyButton, Empty, Section, Warning } from "../ui/parts.tsx"
+import { PullFact } from "./Outside.tsx"
 import { repoName } from "./RepoList.tsx"
 
 const FILES_SHOWN = 200
@@ -116,6 +117,7 @@ export const RepoDetail = (props: { readonly id: string }): JSX.Element => {
                   {found().branch}
                 </span>
               </Show>
+              <PullFact pull={found().pull} />
               <Show when={found().task}>
                 {(task) => (
                   <a class="fact" href={hrefOf("current", task().id)}>

@@ -5,6 +5,7 @@ import { Index, type JSX } from "solid-js"
 import { lastName, now } from "../state/desk.ts"
 import { hrefOf, route } from "../state/route.ts"
 import { Icon } from "../ui/Icon.tsx"
+import { PullTag } from "./Outside.tsx"
 
 export const isUnreadable = ({ findings }: PendingRow): boolean =>
   findings.some(({ kind }) => kind === "unreadable")
@@ -34,7 +35,10 @@ export const RepoList = (props: { readonly rows: ReadonlyArray<PendingRow> }): J
             <span class="row-title">
               {repoName(row())} <span class="muted">{row().branch}</span>
             </span>
-            <span class="row-aside">{describeAge(row().lastActivity, now())}</span>
+            <span class="row-aside">
+              <PullTag pull={row().pull} />
+              {describeAge(row().lastActivity, now())}
+            </span>
             <span class="row-detail">
               {summariseFindings(
                 row().findings.length > 0 ? row().findings : (row().dismissed ?? []),

@@ -5,6 +5,7 @@ import { createLive, shortPath } from "../state/desk.ts"
 import { act } from "../state/toast.ts"
 import { Checkbox, Section, ViewHeader, Warning } from "../ui/parts.tsx"
 import { Segments } from "../ui/Segments.tsx"
+import { Connectors } from "./Outside.tsx"
 import { SummariserStatus } from "./SummariserStatus.tsx"
 
 interface Props<Value> {
@@ -143,6 +144,7 @@ export const Settings = (): JSX.Element => {
               </For>
             </Section>
             <SummariserStatus />
+            <Connectors />
             <Section title="Privacy">
               <For each={PRIVACY_SWITCHES}>
                 {([name, label]) => (

@@ -9,6 +9,7 @@ import { TaskList } from "../task/TaskList.tsx"
 import { AddField } from "../ui/AddField.tsx"
 import { Checkbox, Empty, formatDay, Section, ViewHeader } from "../ui/parts.tsx"
 import { LiveSessions, Needs } from "./Needs.tsx"
+import { Agenda, ConnectorFailures } from "./Outside.tsx"
 
 import { Suggestions } from "./Suggestions.tsx"
 
@@ -25,8 +26,9 @@ export const Current = (): JSX.Element => {
     <>
       <ViewHeader title="Current" />
       <Needs />
-      <Show when={due().length + desk.todayItems.length > 0}>
+      <Show when={due().length + desk.todayItems.length + desk.agenda.length > 0}>
         <Section title="Today" icon="sun" aside={<span class="muted">{formatDay(desk.today)}</span>}>
+          <Agenda />
           <TaskList tasks={due()} />
           <ul>
             <For each={desk.todayItems}>
@@ -56,6 +58,7 @@ export const Current = (): JSX.Element => {
       </Section>
       <Suggestions />
       <LiveSessions />
+      <ConnectorFailures />
     </>
   )
 }

@@ -15,7 +15,10 @@ const task = (title, more = {}) => ({
   ...more,
 })
 const menu = (desk = {}) =>
-  menuOf({ today, tasks: [], todayItems: [], problems: [], pending: [], needs: [], ...desk }, actions)
+  menuOf(
+    { today, tasks: [], todayItems: [], agenda: [], problems: [], pending: [], needs: [], ...desk },
+    actions,
+  )
 const titles = (entries) =>
   entries.filter((entry) => entry.title && entry !== SEPARATOR).map(({ title }) => title)
 const shape = (entries) => entries.map(({ children }) => children && shape(children))

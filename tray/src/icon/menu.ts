@@ -1,4 +1,5 @@
 import { basename } from "node:path"
+import { describeHours, isOver } from "@ledge/core/outside/agenda.ts"
 import { withStatus } from "@ledge/core/store/task/task.ts"
 import type { NumberedItem } from "@ledge/core/store/week/week.ts"
 import { clip, oneLine } from "@ledge/core/text.ts"
@@ -80,6 +81,12 @@ export const menuOf = (desk: DeskView, actions: MenuActions): Array<MenuEntry> =
       title: label(`${basename(repo)}: ${summariseFindings(findings, branch).join(", ")}`),
       action: () => actions.open("/pending"),
     }))
+  const agenda = desk.agenda
+    .filter((event) => !isOver(event, Date.now()))
+    .map((event) => ({
+      title: label(`${describeHours(event, desk.today)}  ${event.title}`),
+      action: () => actions.open("/current"),
+    }))
   const current = withStatus(desk.tasks, "current").map((task) => taskEntry(task, actions))
   const needs = desk.needs.map(({ title, detail }) => ({
     title: label(`${clip(title, 24)}: ${detail}`),
@@ -98,6 +105,7 @@ export const menuOf = (desk: DeskView, actions: MenuActions): Array<MenuEntry> =
       ...UNUSED,
       children: [UNUSED, UNUSED, UNUSED, UNUSED],
     }),
+    ...group("Agenda", agenda, () => actions.open("/current")),
     ...group("Today", todays, () => actions.open("/current")),
     ...group("Pending", pending, () => actions.open("/pending")),
     SEPARATOR,

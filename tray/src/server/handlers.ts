@@ -7,6 +7,7 @@ import { absolutePath } from "@ledge/core/config/locations.ts"
 import type { AnswerOf, RequestName, RequestOf, SessionLine } from "@ledge/core/contract.ts"
 import type { CoreServices } from "@ledge/core/core.ts"
 import { attempt, NotFound, type Outcome, Refused } from "@ledge/core/errors.ts"
+import { startInBackground } from "@ledge/core/install.ts"
 import { snooze } from "@ledge/core/needs/snooze.ts"
 import { Dismissals } from "@ledge/core/scanner/dismissals.ts"
 import { describeLeftBehind } from "@ledge/core/scanner/pending-work.ts"
@@ -128,6 +129,7 @@ export const handlers: Handlers = {
     ),
 
   scan: () => LiveDesk.useSync((desk) => desk.rescan()),
+  runConnectors: () => Home.useSync(({ root }) => startInBackground(root, ["connectors", "run"])),
   merged: () => scanApart("merged"),
   dismiss: Effect.fnUntraced(function* ({ repo, isDismissed }) {
     const status = (yield* LiveDesk).lastScan()?.repos.find((candidate) => candidate.repo === repo)
