@@ -104,3 +104,19 @@ test("bad usage and bad input are refused", async () => {
     stderr: "Name a built-in connector first: github or calendar.\n",
   })
 })
+
+test("through the runner, a private address stays out of the store", async () => {
+  const own = sandbox()
+  own.write(
+    "daily.ics",
+    "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Walk\nDTSTART:20200101\nRRULE:FREQ=DAILY\nEND:VEVENT\nEND:VCALENDAR",
+  )
+  own.write("urls", `${at("echo")}\n${at("gone")}\ndaily.ics\n`)
+  own.must(["ledge", "connectors", "add", "calendar", "@~/urls"])
+  const { code, stdout, stderr } = await own.runAsync(["ledge", "connectors", "run", "--json"])
+  const stored = Object.values(own.snapshot(".ledge/cache/connectors")).join()
+  expect(code).toBe(0)
+  expect(stored).toContain("Walk")
+  expect(stored).toContain("Calendar 1 (urls, line 2) could not be read")
+  expect(stdout + stderr + stored + own.read(".ledge/config.json")).not.toMatch(/s3cret/i)
+})

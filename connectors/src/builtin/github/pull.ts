@@ -1,5 +1,6 @@
 import type { Pull } from "@ledge/core/outside/items.ts"
 import type { ConnectorInput } from "../../protocol.ts"
+import { isSameRemote } from "../../remotes.ts"
 import type { PullNode } from "./query.ts"
 
 type Repos = ConnectorInput["repos"]
@@ -19,19 +20,10 @@ const reviewOf = ({ reviewDecision, latestOpinionatedReviews }: PullNode): strin
   return decision?.toLowerCase().replaceAll("_", " ")
 }
 
-/** The host is left out, since a remote may name it by an SSH alias. */
-const ownerAndName = (url: string): string =>
-  url
-    .toLowerCase()
-    .replace(/(?:\.git)?\/*$/, "")
-    .split(/[/:]/)
-    .slice(-2)
-    .join("/")
-
 /** A pull request from a fork belongs with the clone of that fork, when there is one. */
 const repoOf = ({ repository, headRepository, headRefName }: PullNode, repos: Repos): string => {
   const clonesOf = (url: string): Repos =>
-    repos.filter(({ remoteUrl }) => remoteUrl && ownerAndName(remoteUrl) === ownerAndName(url))
+    repos.filter(({ remoteUrl }) => remoteUrl && isSameRemote(url, remoteUrl))
   const urls = headRepository ? [headRepository.url, repository.url] : [repository.url]
   return (
     urls.find((url) => clonesOf(url).some(({ branches }) => branches.includes(headRefName))) ??
