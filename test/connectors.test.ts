@@ -155,6 +155,14 @@ test("the starters and a calendar work with neither ledge nor bun on the PATH", 
   ])
 })
 
+test("a broken config.json is reported without quoting a command", () => {
+  const box = sandbox()
+  box.write(".ledge/config.json", '{"connectors": {"feed": {"command": "KEY=hunter2 grep \\d"}}}')
+  const { code, stderr } = box.ledge("connectors")
+  expect([code, stderr]).toEqual([3, expect.stringContaining("config.json:1: invalid JSON")])
+  expect(stderr).not.toContain("hunter2")
+})
+
 test("add and remove refuse what cannot work", () => {
   const box = sandbox()
   const outcome = (...args) => box.ledge("connectors", ...args).code
@@ -188,7 +196,7 @@ test.skipIf(lacks("browser"))(
     await page.goto(panel.url.href)
     expect(await page.getByRole("link", { name: event.title }).getAttribute("href")).toBe(event.url)
     await page.locator('[data-task="retry"]', { hasText: "#7 merged" }).click()
-    await page.getByRole("button", { name: "Merged: finish this task" }).click()
+    await page.getByRole("button", { name: "Finish this task" }).click()
     await eventually(() => box.json("show", "retry").status === "done")
 
     box.must(["rm", "items.json"])

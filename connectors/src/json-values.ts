@@ -1,9 +1,6 @@
 /** A value that a connector printed, or the place where what it printed is not JSON. */
 export type Printed = { readonly line: number } & ({ readonly value: unknown } | { readonly isBroken: true })
 
-/** Each broken value may cost a pass over the rest. */
-const MOST_BROKEN = 50
-
 const endOfValue = (text: string, start: number): number => {
   const token = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[{}[\]]/g
   token.lastIndex = start
@@ -20,23 +17,20 @@ const search = (text: string, pattern: RegExp, from: number): number => {
 }
 
 /** Objects and arrays, one after another, however they are laid out. A broken one costs only itself. */
-export const jsonValues = (text: string): Array<Printed> => {
-  const found: Array<Printed> = []
-  let [line, counted, broken] = [1, 0, 0]
-  for (let at = search(text, /[^\s,]/g, 0); at < text.length && broken < MOST_BROKEN; ) {
+export function* jsonValues(text: string): Generator<Printed> {
+  let [line, counted] = [1, 0]
+  for (let at = search(text, /[^\s,]/g, 0); at < text.length; ) {
     for (; counted < at; counted++) if (text[counted] === "\n") line++
     const opens = text[at] === "{" || text[at] === "["
     let end = opens ? endOfValue(text, at) : search(text, /\n/g, at)
     try {
-      found.push({ line, value: JSON.parse(text.slice(at, end)) })
+      yield { line, value: JSON.parse(text.slice(at, end)) }
     } catch {
-      found.push({ line, isBroken: true })
-      broken++
+      yield { line, isBroken: true }
       // Lines that are indented further belong to the broken value.
       const indent = at - text.lastIndexOf("\n", at) - 1
       if (opens) end = search(text, new RegExp(`\\n[ \\t]{0,${indent}}[{[]`, "g"), at)
     }
     at = search(text, /[^\s,]/g, end)
   }
-  return found
 }

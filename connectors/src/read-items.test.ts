@@ -68,6 +68,7 @@ test("times are read in any ISO spelling, and as local without an offset", () =>
 test("a flood is cut off, and says so", () => {
   const { items, rejected } = readItems(line(Array(1001).fill(a)))
   expect([items.length, rejected]).toEqual([1000, ["only the first 1000 items are read"]])
+  expect(readItems("{\n".repeat(500)).rejected[0]).toBe("too much is not JSON, so reading stopped at line 50")
 })
 
 test("a line of anything costs no good item", () =>

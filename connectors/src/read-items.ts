@@ -9,12 +9,14 @@ import { type ConnectorItem, ITEM_SCHEMAS } from "./protocol.ts"
 
 export interface Reading {
   readonly items: ReadonlyArray<ConnectorItem>
-  /** By position and field. */
+  /** By position and field. No value is quoted, as it could be a secret. */
   readonly rejected: ReadonlyArray<string>
 }
 
 /** Hooks read what is kept. */
 const MOST_ITEMS = 1000
+/** Each broken value may cost a pass over the rest. */
+const MOST_BROKEN = 50
 
 const CASELESS: ReadonlySet<string> = new Set(["type", "state", "checks"])
 /** A shell prints an unset variable as nothing. */
@@ -52,11 +54,15 @@ const decodeItem = (value: unknown): ConnectorItem => {
 export const readItems = (stdout: string): Reading => {
   const items: Array<ConnectorItem> = []
   const rejected: Array<string> = []
-  let position = 0
+  let [position, broken] = [0, 0]
   for (const printed of jsonValues(Bun.stripANSI(stdout))) {
     if ("isBroken" in printed) {
       rejected.push(`line ${printed.line}: not JSON`)
-      continue
+      if (++broken < MOST_BROKEN) continue
+      return {
+        items,
+        rejected: [`too much is not JSON, so reading stopped at line ${printed.line}`, ...rejected],
+      }
     }
     // jq prints null where it finds nothing.
     for (const value of [printed.value].flat(2).filter(Predicate.isNotNull)) {

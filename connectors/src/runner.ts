@@ -21,7 +21,7 @@ import { runShellCommand } from "./shell.ts"
 export interface Run {
   readonly name: string
   readonly record: RunRecord
-  /** These two are whole, where the record has only the gist. Secrets are hidden in both. */
+  /** These two are whole, where the record has only the gist. */
   readonly stderr: string
   readonly rejected: ReadonlyArray<string>
 }
@@ -61,12 +61,11 @@ const judge = ({ code, stdout, ...finished }: Finished, scrub: (text: string) =>
       stderr,
       error: [`exit ${code}`, gistOf(stderr)].filter(Boolean).join(": "),
     }
-  const reading = readItems(stdout)
-  const rejected = reading.rejected.map(scrub)
+  const { items, rejected } = readItems(stdout)
   // An error page in place of the items must not pass for an empty list.
-  const isUseless = reading.items.length === 0 && rejected.length > 0
+  const isUseless = items.length === 0 && rejected.length > 0
   return {
-    ...reading,
+    items,
     rejected,
     stderr,
     error: isUseless ? `nothing usable was printed: ${rejected[0]}` : undefined,
@@ -82,7 +81,7 @@ const runOne: (connector: Connector, stdin: string, around: Surroundings) => Out
       runShellCommand(command, { stdin, timeoutSeconds }),
       {
         onSuccess: (finished) => judge(finished, scrub),
-        onFailure: ({ message }): Attempt => ({ items: [], rejected: [], stderr: "", error: scrub(message) }),
+        onFailure: ({ message }): Attempt => ({ items: [], rejected: [], stderr: "", error: message }),
       },
     )
     const ranAt = new Date(yield* Clock.currentTimeMillis).toISOString()

@@ -5,6 +5,7 @@ import * as SchemaIssue from "effect/SchemaIssue"
 import {
   applyEdits,
   findNodeAtLocation,
+  getLocation,
   modify,
   type ParseError,
   parse,
@@ -43,7 +44,9 @@ export const parseConfig = (source: string, file: string): ConfigFile => {
   const written: unknown = parse(text, errors, LENIENT) ?? {}
   if (errors[0]) {
     const { error, offset, length } = errors[0]
-    const found = clip(oneLine(text.slice(offset, offset + length)), 40)
+    // A command may hold a secret, and this message reaches the page and agents' briefs.
+    const isInConnector = getLocation(text, offset).path[0] === "connectors"
+    const found = isInConnector ? "a connector" : clip(oneLine(text.slice(offset, offset + length)), 40)
     const cause = `invalid JSON (${printParseErrorCode(error)}) at ${found || "the end"}`
     throw Unreadable.at({ file, line: lineAt(text, offset), cause })
   }

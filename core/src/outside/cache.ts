@@ -28,6 +28,7 @@ const configuredConnectors = (paths: Paths): Array<Connector> => {
 }
 
 const recordFile = (paths: Paths, name: string): string => join(paths.connectors, `${name}.json`)
+const claimsFolder = (paths: Paths, name: string): string => join(paths.connectors, `${name}.claims`)
 
 /** What another command printed under the same name does not count. */
 export const readRun = (paths: Paths, { name, command }: Connector): RunRecord | undefined => {
@@ -38,8 +39,10 @@ export const readRun = (paths: Paths, { name, command }: Connector): RunRecord |
 export const writeRun = (paths: Paths, { name, command }: Connector, run: RunRecord): void =>
   replaceFile(recordFile(paths, name), JSON.stringify({ of: hashText(command), run }))
 
-export const forgetRun = (paths: Paths, name: string): void =>
-  rmSync(recordFile(paths, name), { force: true })
+export const forgetRun = (paths: Paths, name: string): void => {
+  for (const path of [recordFile(paths, name), claimsFolder(paths, name)])
+    rmSync(path, { recursive: true, force: true })
+}
 
 export const readOutside = (paths: Paths): Outside => {
   const connectors = existsSync(paths.connectors) ? configuredConnectors(paths) : []
@@ -63,7 +66,7 @@ const CLAIM_GRACE_SECONDS = 60
  * name changes with each finished run. Should a run die, the next name is open once its time has passed.
  */
 const claim = (paths: Paths, connector: Connector, last: RunRecord | undefined, now: number): boolean => {
-  const folder = join(paths.connectors, `${connector.name}.claims`)
+  const folder = claimsFolder(paths, connector.name)
   const after = hashText(`${connector.command} ${last?.ranAt}`)
   const claims = listFolder(folder)
   const earlier = claims.filter((name) => name.startsWith(`${after}.`))

@@ -72,9 +72,9 @@ const Facts = (props: { readonly page: TaskPage; readonly row: TaskRow | undefin
     </div>
     <PullFact pull={props.row?.pull} />
     <Show when={props.row?.pull?.standing === "merged" && props.row.status !== "done"}>
-      <button type="button" class="button" onClick={() => props.row && finish(props.row)}>
+      <button type="button" class="fact" onClick={() => props.row && finish(props.row)}>
         <Icon name="done" />
-        Merged: finish this task
+        Finish this task
       </button>
     </Show>
     <Show when={props.page.task.status !== "done"}>

@@ -23,7 +23,7 @@ export const PullTag = (props: { readonly pull: PullBadge | undefined }): JSX.El
     {(pull) => (
       <span
         class="pull"
-        classList={{ "needs-work": needsWork(pull()), merged: pull().standing === "merged" }}
+        classList={{ "needs-work": needsWork(pull()), "is-merged": pull().standing === "merged" }}
         title={pull().title}
       >
         {describePull(pull())}
