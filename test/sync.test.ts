@@ -1,6 +1,15 @@
 import { Database } from "bun:sqlite"
 import { expect, test } from "bun:test"
-import { appendFileSync, cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import {
+  appendFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs"
 import { join } from "node:path"
 import { writeTranscripts } from "./bench/transcripts.ts"
 import { ClaudeTranscript } from "./support/claude-transcript.ts"
@@ -172,9 +181,12 @@ test("--path takes a BOM, CRLF, rows without times and wrong types, and names wh
   const odd = 'null\n7\n{"type":"assistant","message":{"content":[null,3],"usage":{"output_tokens":"9"}}}'
   box.write("odd/a.jsonl", `\ufeff${rows}\n${odd}`.replaceAll("\n", "\r\n"))
   box.write("odd/b.jsonl.zst", "not compressed")
+  symlinkSync(".", box.path("odd/again"))
+  symlinkSync("nowhere", box.path("odd/gone.jsonl"))
+  symlinkSync("self", box.path("odd/self"))
   expect(box.json("sync", "--path", "odd")).toMatchObject({
     badLines: 0,
-    failures: [{ file: box.path("odd/b.jsonl.zst") }],
+    failures: [{ file: box.path("odd/self") }, { file: box.path("odd/b.jsonl.zst") }],
   })
   expect(box.json("sessions")).toMatchObject([{ title: "No clock", tokens: { output: 5 } }])
   expect(box.must(["ledge", "sync", "codex"])).toContain("Found no transcript in ~/.codex/sessions")

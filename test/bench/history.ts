@@ -86,7 +86,7 @@ const procText = (path: string) =>
     .text()
     .catch(() => "")
 
-/** A sync reads in child processes, and GNU time would report only the largest. This adds up each one's peak. */
+/** A sync reads in a child process, and GNU time would report only the larger. This adds up each one's peak. */
 const measureWithChildren = async (box: Sandbox, { command, prepare }: Subject): Promise<Timing> => {
   prepare?.()
   const [started, peaks] = [performance.now(), new Map<string, number>()]

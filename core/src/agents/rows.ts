@@ -2,6 +2,8 @@ import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync
 import type { Cut, Skim } from "./transcript.ts"
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024
+/** What parsing such a line leaves behind is collected at once, before the next can add to it. */
+const HUGE_LINE_BYTES = 16 * 1024 * 1024
 const CHUNK_BYTES = 512 * 1024
 const HEAD_BYTES = 640
 const LEAST_CUT_BYTES = 2048
@@ -29,6 +31,7 @@ const isCompressed = (path: string): boolean => path.endsWith(".zst")
 export const isResumable = (path: string): boolean => !isDocument(path) && !isCompressed(path)
 
 const spareBuffers: Array<Buffer> = []
+const spareLines: Array<Buffer> = []
 
 /** The buffer is reused, so a chunk is good only until the next. */
 function* plainChunks(path: string, offset: number): Generator<Buffer> {
@@ -102,26 +105,39 @@ const readDocument = (path: string, sink: RowSink, cursor: Cursor): void => {
  */
 export async function* readRows(path: string, sink: RowSink, cursor: Cursor): AsyncGenerator<void> {
   if (isDocument(path)) return readDocument(path, sink, cursor)
-  let pieces: Array<Buffer> = []
+  // Only the part that is written to takes up memory.
+  const carried = spareLines.pop() ?? Buffer.allocUnsafeSlow(MAX_LINE_BYTES)
   let unfinished = 0
-  for await (const chunk of isCompressed(path) ? compressedChunks(path) : plainChunks(path, cursor.offset)) {
-    let start = 0
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      const length = unfinished + end - start
-      if (length > MAX_LINE_BYTES) cursor.longLines++
-      else if (unfinished === 0) readLine(chunk, start, end, sink, cursor)
-      else readLine(Buffer.concat([...pieces.splice(0), chunk.subarray(0, end)]), 0, length, sink, cursor)
-      cursor.offset += length + 1
-      unfinished = 0
-      start = end + 1
-    }
-    unfinished += chunk.length - start
-    if (start > 0 || unfinished > MAX_LINE_BYTES) pieces = []
-    if (unfinished <= MAX_LINE_BYTES) pieces.push(Buffer.from(chunk.subarray(start)))
-    yield
+  const carry = (bytes: Buffer): void => {
+    if (unfinished + bytes.length <= MAX_LINE_BYTES) bytes.copy(carried, unfinished)
+    unfinished += bytes.length
   }
-  const last = Buffer.concat(pieces)
-  if (last.length === 0 || !isWholeRow(last)) return
-  readLine(last, 0, last.length, sink, cursor)
-  cursor.offset += last.length
+  try {
+    for await (const chunk of isCompressed(path)
+      ? compressedChunks(path)
+      : plainChunks(path, cursor.offset)) {
+      let start = 0
+      for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+        const length = unfinished + end - start
+        if (length > MAX_LINE_BYTES) cursor.longLines++
+        else if (unfinished === 0) readLine(chunk, start, end, sink, cursor)
+        else {
+          carry(chunk.subarray(0, end))
+          readLine(carried, 0, length, sink, cursor)
+          if (length > HUGE_LINE_BYTES) Bun.gc(true)
+        }
+        cursor.offset += length + 1
+        unfinished = 0
+        start = end + 1
+      }
+      carry(chunk.subarray(start))
+      yield
+    }
+    if (unfinished === 0 || unfinished > MAX_LINE_BYTES || !isWholeRow(carried.subarray(0, unfinished)))
+      return
+    readLine(carried, 0, unfinished, sink, cursor)
+    cursor.offset += unfinished
+  } finally {
+    spareLines.push(carried)
+  }
 }

@@ -3,7 +3,7 @@ import { sep } from "node:path"
 import type { AgentName } from "../agents/agent.ts"
 import { FORMATS, recogniseAgent } from "../agents/formats.ts"
 import { canonicalPath } from "../config/locations.ts"
-import { messageOf } from "../thrown.ts"
+import { errorCode, messageOf } from "../thrown.ts"
 
 export interface Found {
   readonly path: string
@@ -15,53 +15,40 @@ export interface Failure {
   readonly cause: string
 }
 
-const entriesOf = (folder: string): Array<Dirent> => {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    // Missing, or closed to us. Either way it holds nothing that can be read.
-    return []
+/** Every file at or under a path, by its real path. People link project folders together, sometimes in a loop. */
+const filesAt = (top: string, failures: Array<Failure>): Array<string> => {
+  const files: Array<string> = []
+  const seen = new Set<string>()
+  const visit = (path: string, entry?: Dirent): void => {
+    if (entry?.isSymbolicLink()) return visit(canonicalPath(path))
+    try {
+      const kind = entry ?? statSync(path)
+      if (kind.isFile()) files.push(path)
+      if (!kind.isDirectory() || seen.has(path)) return
+      seen.add(path)
+      for (const child of readdirSync(path, { withFileTypes: true })) visit(path + sep + child.name, child)
+    } catch (error) {
+      if (errorCode(error) !== "ENOENT") failures.push({ file: path, cause: messageOf(error) })
+    }
   }
-}
-
-/** Every file under a folder, by its real path. People link project folders together, sometimes in a loop. */
-const filesUnder = (top: string, files: Array<string> = [], seen = new Set<string>()): Array<string> => {
-  if (seen.has(top)) return files
-  seen.add(top)
-  for (const entry of entriesOf(top)) {
-    const path = entry.isSymbolicLink() ? canonicalPath(top + sep + entry.name) : top + sep + entry.name
-    if (entry.isFile()) files.push(path)
-    else if (entry.isDirectory()) filesUnder(path, files, seen)
-    else if (entry.isSymbolicLink()) filesAt(path, files, seen)
-  }
+  visit(canonicalPath(top))
   return files
 }
 
-const filesAt = (path: string, files: Array<string> = [], seen?: Set<string>): Array<string> => {
-  try {
-    if (statSync(path).isFile()) files.push(path)
-    else filesUnder(path, files, seen)
-  } catch {
-    // A link that leads nowhere.
-  }
-  return files
-}
-
-/** The transcripts where an agent keeps them. */
-export const transcriptsOf = (agent: AgentName): Array<Found> =>
+/** The transcripts where an agent keeps them. Folders that cannot be read are added to `failures`. */
+export const transcriptsOf = (agent: AgentName, failures: Array<Failure> = []): Array<Found> =>
   FORMATS[agent]
     .folders()
-    .flatMap((folder) => filesUnder(canonicalPath(folder)))
+    .flatMap((folder) => filesAt(folder, failures))
     .filter((path) => FORMATS[agent].isTranscript(path))
     .map((path) => ({ path, agent }))
 
 /** The transcripts at any other path, known by their content. A file that is named may have any ending. */
-export const transcriptsAt = async (
-  top: string,
-): Promise<{ readonly found: Array<Found>; readonly failures: Array<Failure> }> => {
-  const [found, failures]: [Array<Found>, Array<Failure>] = [[], []]
+export const transcriptsAt = async (top: string, failures: Array<Failure>): Promise<Array<Found>> => {
+  const found: Array<Found> = []
   const named = canonicalPath(top)
-  for (const path of filesAt(named).filter((file) => file === named || /\.json(?:l|l\.zst)?$/.test(file))) {
+  for (const path of filesAt(top, failures)) {
+    if (path !== named && !/\.json(?:l|l\.zst)?$/.test(path)) continue
     try {
       const agent = await recogniseAgent(path)
       if (agent) found.push({ path, agent })
@@ -69,7 +56,7 @@ export const transcriptsAt = async (
       failures.push({ file: path, cause: messageOf(error) })
     }
   }
-  return { found, failures }
+  return found
 }
 
 /** One session's transcript, with its sub-agents'. */

@@ -12,7 +12,13 @@ import { Store } from "../store/store.ts"
 import { resolveId } from "../store/task/find.ts"
 import type { TaskHead } from "../store/task/task.ts"
 import { type Access, accessTo } from "./access.ts"
-import { type Found, transcriptsAt, transcriptsOf, transcriptsWith } from "./find-transcripts.ts"
+import {
+  type Failure,
+  type Found,
+  transcriptsAt,
+  transcriptsOf,
+  transcriptsWith,
+} from "./find-transcripts.ts"
 import { addForgotten, erase, readForgotten, sessionsUnder } from "./forget.ts"
 import { forgetRecords } from "./forget-records.ts"
 import type { Forgetting } from "./forgotten.ts"
@@ -96,26 +102,33 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
     ask,
     read: access.read,
     sync: Effect.fnUntraced(function* (agents, { path, ...options }) {
-      if (path !== undefined) {
-        if (statIfPresent(path) === undefined) return yield* new NotFound({ message: `There is no ${path}.` })
-        const { found, failures } = yield* attemptAsync(() => transcriptsAt(path))
-        const result = yield* ingest(
-          found.filter(({ agent }) => agents.includes(agent)),
-          options,
-        )
-        return { ...result, failures: [...failures, ...result.failures] }
+      if (path === undefined) {
+        const enabled = (yield* config.settings).history.agents
+        const added = agents.filter((agent) => !enabled.includes(agent))
+        if (added.length > 0) yield* config.set({ "history.agents": [...enabled, ...added] })
+      } else if (statIfPresent(path) === undefined) {
+        return yield* new NotFound({ message: `There is no ${path}.` })
       }
-      const enabled = (yield* config.settings).history.agents
-      const added = agents.filter((agent) => !enabled.includes(agent))
-      if (added.length > 0) yield* config.set({ "history.agents": [...enabled, ...added] })
-      return yield* ingest(agents.flatMap(transcriptsOf), options)
+      const failures: Array<Failure> = []
+      const found =
+        path === undefined
+          ? agents.flatMap((agent) => transcriptsOf(agent, failures))
+          : (yield* attemptAsync(() => transcriptsAt(path, failures))).filter(({ agent }) =>
+              agents.includes(agent),
+            )
+      const result = yield* ingest(found, options)
+      return { ...result, failures: [...failures, ...result.failures] }
     }),
 
     catchUp: Effect.fnUntraced(function* (onProgress) {
       const { history, privacy } = yield* config.settings
       if (history.agents.length === 0) return
       const changed = yield* access.read((database) =>
-        changedAmong(database, history.agents.flatMap(transcriptsOf), privacy),
+        changedAmong(
+          database,
+          history.agents.flatMap((agent) => transcriptsOf(agent)),
+          privacy,
+        ),
       )
       if (changed.length > 0) yield* ingest(changed, { onProgress })
     }),

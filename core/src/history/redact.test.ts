@@ -157,6 +157,7 @@ test.each([
   "task-management-dashboard-v2 sk-learn-compatible-estimators npm_config_registry",
   "密码是必填的，密钥：请联系管理员",
   "ann@example.com",
+  "const pass = actual >= min; url.password = url.search",
   "pass: 12, fail: 0. First pass: rename. All tests pass: yes",
   "password:\n  type: string\nsecret:\n  - name\ntoken:\n\nThe next paragraph",
   "if not password:\n    return\nDB_PASSWORD=\nDB_PORT=5432",

@@ -1,5 +1,5 @@
 import { makeIngester } from "./ingest.ts"
-import type { Assignment } from "./pool.ts"
+import type { Assignment } from "./read-all.ts"
 
 /** Reading may be faster than storing, so without a limit a large history would pile up in memory. */
 const MAX_UNSTORED_CHARACTERS = 6_000_000

@@ -7,8 +7,8 @@ import { scrub } from "./database.ts"
 import type { Failure, Found } from "./find-transcripts.ts"
 import { forgottenBefore } from "./forgotten.ts"
 import { type Batch, type Job, type Rules, titleOf } from "./ingest.ts"
-import { readAll } from "./pool.ts"
 import { makePrivacy, type PrivacySettings } from "./privacy.ts"
+import { readAll } from "./read-all.ts"
 import type { SessionRow } from "./scope.ts"
 import { openWriter } from "./writer.ts"
 
@@ -124,8 +124,6 @@ export const syncTranscripts = async (
     unread += (job?.size ?? 0) - (job?.bookmark ? (before?.offset ?? 0) : 0)
     return job ?? []
   })
-  // The largest go first, so that the readers finish together.
-  jobs.sort((left, right) => right.size - left.size)
   const total = jobs.reduce((sum, { size }) => sum + size, 0)
   const result = {
     files: unique.length,

@@ -57,9 +57,9 @@ const EXPRESSION = /^[&*!([{]{0,2}[A-Za-z_][\w.?:]*(?:[([<](?:[A-Za-z_)\]]|\d\d?
 
 /** A dotted name that could hold a password, as opposed to being one. */
 const PROPERTY = /^(?:this|self)\.|pass|pwd|pw\b|secret|token|key|cred|hash|env|value|text|string/i
-/** What makes `pass` a round of work or a test's result. */
+/** What makes `pass` a round of work, a test's result or a variable. */
 const KIND_OF_PASS =
-  /(?:first|second|third|final|last|next|one|single|this|each|all|tests?|checks?|\d|\dst|\dnd|\drd|--) $/i
+  /(?:first|second|third|final|last|next|one|single|this|each|all|tests?|checks?|\w+ing|const|let|var|\d|\dst|\dnd|\drd|--) $/i
 
 interface Label {
   /** As written. */
@@ -102,7 +102,8 @@ const isSecret = ({ name, words, before, separator }: Label, value: string, isQu
     return isSql || isRandom(value) || (isPassword && /^[A-Za-z@!#]{4,}\d[^\s(]*$/.test(value))
   }
   if (/^["'],$/.test(separator)) return isRandom(value)
-  if (isPassword && /^\w+(?:\.\w+)+$/.test(value) && !PROPERTY.test(value)) return true
+  const isDotted = /^\w+(?:\.\w+)+$/.test(value) && !before.endsWith(".")
+  if (isPassword && isDotted && !PROPERTY.test(value)) return true
   if (/^(?:is|was|[是为為])/.test(separator))
     return isQuoted ? isPassword || isUnusual : isUnusual && !isCode(value)
   if (!isPassword && /^[\d.,_]{1,7}[kKmM]?$/.test(value)) return false

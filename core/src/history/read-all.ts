@@ -2,16 +2,14 @@ import { SystemFailure } from "../errors.ts"
 import { bunCommand, entryFile } from "../install.ts"
 import { type Batch, type Job, makeIngester, type Rules } from "./ingest.ts"
 
-/** What a reader is sent first. After that it is sent the size of each of its batches that was stored. */
+/** What the reader is sent first. After that it is sent the size of each of its batches that was stored. */
 export interface Assignment {
   readonly jobs: ReadonlyArray<Job>
   readonly rules: Rules
 }
 
-/** Below this, starting a reader takes longer than the reading. */
-const BYTES_PER_READER = 12 * 1024 * 1024
-/** More would only wait for the one process that stores. */
-const MAX_READERS = 2
+/** Below this, starting a reader takes longer than it saves. */
+const LEAST_BYTES_APART = 12 * 1024 * 1024
 /**
  * Reading is mostly native code, so the engine's top compiler gains it nothing, at a quarter of its CPU time.
  * Only a process, and not a thread, can have that compiler turned off.
@@ -21,6 +19,7 @@ const WITHOUT_TOP_COMPILER = { BUN_JSC_useFTLJIT: "0" }
 const readApart = (assignment: Assignment, store: (batch: Batch) => void): Promise<void> => {
   const { promise, resolve, reject } = Promise.withResolvers<void>()
   let jobsLeft = assignment.jobs.length
+  let hasFailed = false
   const reader = Bun.spawn(bunCommand(entryFile("core/src/history/sync-worker.ts")), {
     env: { ...process.env, ...WITHOUT_TOP_COMPILER },
     stdio: ["ignore", "ignore", "inherit"],
@@ -28,12 +27,15 @@ const readApart = (assignment: Assignment, store: (batch: Batch) => void): Promi
     onDisconnect: () =>
       reject(new SystemFailure({ message: "Reading was cut short. `ledge sync` goes on from there." })),
     ipc: (message: string) => {
+      // After a lost batch, a later one would move its file's bookmark past it.
+      if (hasFailed) return
       try {
         const batch: Batch = JSON.parse(message)
         store(batch)
         if (batch.end !== "more" && --jobsLeft === 0) resolve()
         else reader.send(message.length)
       } catch (error) {
+        hasFailed = true
         reject(error)
       }
     },
@@ -45,34 +47,14 @@ const readApart = (assignment: Assignment, store: (batch: Batch) => void): Promi
   })
 }
 
-/** Reads the transcripts, in other processes when there is much to read, and calls `store` in this one. */
+/** Reads the transcripts, in another process when there is much to read, and calls `store` in this one. */
 export const readAll = async (
   jobs: ReadonlyArray<Job>,
   unreadBytes: number,
   rules: Rules,
   store: (batch: Batch) => void,
 ): Promise<void> => {
-  const spareCores = navigator.hardwareConcurrency - 1
-  const count = Math.min(Math.floor(unreadBytes / BYTES_PER_READER), MAX_READERS, spareCores, jobs.length)
-  if (count === 0) {
-    const ingest = makeIngester(rules)
-    for (const job of jobs) await ingest(job, store)
-    return
-  }
-  // After a lost batch, a later one would move its file's bookmark past it.
-  const failure = new AbortController()
-  const storeUntilFailure = (batch: Batch): void => {
-    failure.signal.throwIfAborted()
-    try {
-      store(batch)
-    } catch (error) {
-      failure.abort(error)
-      throw error
-    }
-  }
-  const shares = Array.from({ length: count }, (_, n) => jobs.filter((_, index) => index % count === n))
-  const ends = await Promise.allSettled(
-    shares.map((share) => readApart({ jobs: share, rules }, storeUntilFailure)),
-  )
-  for (const end of ends) if (end.status === "rejected") throw end.reason
+  if (unreadBytes >= LEAST_BYTES_APART) return readApart({ jobs, rules }, store)
+  const ingest = makeIngester(rules)
+  for (const job of jobs) await ingest(job, store)
 }
