@@ -195,9 +195,15 @@ test("--path takes a BOM, CRLF, rows without times and wrong types, and names wh
 test("a session that left only a record is listed, filtered and shown, but never twice", () => {
   const box = sandbox()
   const { id } = new ClaudeTranscript(box).prompt("Has a transcript")
-  const record = { version: 1, started: "2026-03-05T09:00:00Z", title: "Recorded", summary: "It went well." }
+  const record = { version: 1, started: "2026-03-05T09:00:00Z", summary: "It went well." }
   for (const name of [id, "old-one"]) {
-    const fields = { ...record, id: name, repo: "~/code/api", filesChanged: ["a.ts"] }
+    const fields = {
+      ...record,
+      id: name,
+      title: name === id ? undefined : "Recorded",
+      repo: "~/code/api",
+      filesChanged: ["a.ts"],
+    }
     box.write(`.ledge/sessions/${name}.json`, JSON.stringify(fields))
   }
   box.json("sync")

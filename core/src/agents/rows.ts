@@ -2,8 +2,8 @@ import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync
 import type { Cut, Skim } from "./transcript.ts"
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024
-/** What parsing such a line leaves behind is collected at once, before the next can add to it. */
-const HUGE_LINE_BYTES = 16 * 1024 * 1024
+/** Left to itself, the engine lets some 200 MB of parsed lines pile up before it frees them. */
+const BYTES_PER_COLLECTION = 16 * 1024 * 1024
 const CHUNK_BYTES = 512 * 1024
 const HEAD_BYTES = 640
 const LEAST_CUT_BYTES = 2048
@@ -32,6 +32,15 @@ export const isResumable = (path: string): boolean => !isDocument(path) && !isCo
 
 const spareBuffers: Array<Buffer> = []
 const spareLines: Array<Buffer> = []
+
+let uncollected = 0
+
+const collectAfter = (bytes: number): void => {
+  uncollected += bytes
+  if (uncollected < BYTES_PER_COLLECTION) return
+  uncollected = 0
+  Bun.gc(true)
+}
 
 /** The buffer is reused, so a chunk is good only until the next. */
 function* plainChunks(path: string, offset: number): Generator<Buffer> {
@@ -124,13 +133,13 @@ export async function* readRows(path: string, sink: RowSink, cursor: Cursor): As
         else {
           carry(chunk.subarray(0, end))
           readLine(carried, 0, length, sink, cursor)
-          if (length > HUGE_LINE_BYTES) Bun.gc(true)
         }
         cursor.offset += length + 1
         unfinished = 0
         start = end + 1
       }
       carry(chunk.subarray(start))
+      collectAfter(chunk.length)
       yield
     }
     if (unfinished === 0 || unfinished > MAX_LINE_BYTES || !isWholeRow(carried.subarray(0, unfinished)))

@@ -64,7 +64,7 @@ export const openDatabase = (file: string, { create }: { readonly create: boolea
   }
   const database = new Database(create || existsSync(file) ? file : ":memory:", { strict: true })
   try {
-    database.run("PRAGMA busy_timeout = 30000; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
+    database.run("PRAGMA busy_timeout = 30000; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000")
     // Mapping spares a question the copying of pages. A sync would touch them all, and hold them in memory.
     if (!create) database.run(`PRAGMA mmap_size = ${MAPPED_BYTES}`)
     if (versionOf(database) !== MIGRATIONS.length) migrate(database, file)

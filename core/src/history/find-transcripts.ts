@@ -20,9 +20,9 @@ const filesAt = (top: string, failures: Array<Failure>): Array<string> => {
   const files: Array<string> = []
   const seen = new Set<string>()
   const visit = (path: string, entry?: Dirent): void => {
-    if (entry?.isSymbolicLink()) return visit(canonicalPath(path))
     try {
       const kind = entry ?? statSync(path)
+      if (kind.isSymbolicLink()) visit(canonicalPath(path))
       if (kind.isFile()) files.push(path)
       if (!kind.isDirectory() || seen.has(path)) return
       seen.add(path)

@@ -79,7 +79,7 @@ export const reslice = (database: Database, session: number, changedFrom: number
       `SELECT at, phase, iif(kind = 'usage', name, NULL) AS label, input, output, cacheRead, cacheWrite
        FROM events WHERE session = ? AND at >= ? AND kind <> 'cost' ORDER BY at, n`,
     )
-    .all(session, from - IDLE_MILLISECONDS)
+    .iterate(session, from - IDLE_MILLISECONDS)
   database.query("DELETE FROM slices WHERE session = ? AND start >= ?").run(session, from)
   const insert = database.query<never, [Record<keyof Slice, string | number>]>(
     "INSERT INTO slices VALUES ($session, $start, $end, $phase, $label, $input, $output, $cacheRead, $cacheWrite)",
