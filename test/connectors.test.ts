@@ -167,10 +167,11 @@ test("add and remove refuse what cannot work", () => {
   const box = sandbox()
   const outcome = (...args) => box.ledge("connectors", ...args).code
   expect(outcome("add", "github", "--interval", "10")).toBe(0)
+  box.json("config", "set", "connectors.github.timeoutSeconds", "30")
   expect(box.json("config", "get", "connectors.github")).toEqual({
     command: "ledge connectors builtin github",
     intervalMinutes: 10,
-    timeoutSeconds: 20,
+    timeoutSeconds: 30,
   })
   for (const args of [
     ["GitHub", "true"],

@@ -3,6 +3,7 @@ import { settingNames, valueAt } from "@ledge/core/config/config-file.ts"
 import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
 import { defaultSettings } from "@ledge/core/config/settings.ts"
 import { attempt, Refused } from "@ledge/core/errors.ts"
+import { CONNECTOR_DEFAULTS } from "@ledge/core/outside/connector.ts"
 import { didYouMean } from "@ledge/core/suggest.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
@@ -18,7 +19,11 @@ const parseJson = (text: string): unknown => {
 /** Reads words as the type that the setting has, so that nobody needs to quote JSON. */
 const typedValue = (name: string, words: ReadonlyArray<string>): unknown => {
   const defaults = defaultSettings()
-  const usual = valueAt(defaults, name.split("."))
+  const path = name.split(".")
+  const usual =
+    path[0] === "connectors" && path.length === 3
+      ? valueAt({ command: "", ...CONNECTOR_DEFAULTS }, path.slice(2))
+      : valueAt(defaults, path)
   if (usual === undefined) {
     throw new Refused({
       message: `There is no setting "${name}".${didYouMean(name, settingNames(defaults))}`,
