@@ -3,7 +3,7 @@ import type { Cut, Skim } from "./transcript.ts"
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024
 /** Left to itself, the engine lets some 200 MB of parsed lines pile up before it frees them. */
-const BYTES_PER_COLLECTION = 16 * 1024 * 1024
+const BYTES_PER_COLLECTION = 32 * 1024 * 1024
 const CHUNK_BYTES = 512 * 1024
 const HEAD_BYTES = 640
 const LEAST_CUT_BYTES = 2048
