@@ -28,6 +28,8 @@ const ENTRIES = {
   captureLock: ".capture.lock",
   captureLog: "capture.log",
   snoozed: "snoozed.json",
+  snapshots: "snapshots",
+  snapshotsOn: "snapshots/on.json",
   cache: "cache",
   lastScan: "cache/scan.json",
   connectors: "cache/connectors",
