@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import { appendFileSync, existsSync, readdirSync } from "node:fs"
-import { closest } from "@ledge/core/capture/similarity.ts"
+import { closestItem } from "@ledge/core/capture/similarity.ts"
 import { answeringModel } from "./support/answering-model.ts"
 import { ClaudeTranscript } from "./support/claude-transcript.ts"
 import { eventually } from "./support/panel.ts"
@@ -190,18 +190,20 @@ test("twenty sessions stop at once: one call at a time, each captured, and no pr
   const isIdle = () =>
     !box.must([Bun.which("ps") ?? "ps", "-A", "-ww", "-o", "args"]).includes(`--cwd=${cwd}`)
   await eventually(isIdle)
-  // On a busy machine a closing hook may run out of time, which leaves its session to be summarised later.
-  const captured = logOf(box).match(/ captured /g).length
-  const gaveUp = existsSync(box.path(".ledge/hooks.log"))
-  expect([model.mostAtOnce, model.prompts.length, gaveUp || captured === 20]).toEqual([1, captured, true])
-  expect(box.json("show", "retry").checklist).toHaveLength(2 + captured)
+  expect([model.mostAtOnce, model.prompts.length, logOf(box).match(/ captured /g).length]).toEqual([
+    1, 20, 20,
+  ])
+  expect(box.json("show", "retry").checklist).toHaveLength(22)
   expect(readdirSync(box.path(".ledge/queue"))).toEqual([])
 })
 
 test("a transcript that lags its hook is waited for, and a session that died is caught up", async () => {
   const { box, cwd, transcript, hook } = desk()
   hook("Stop", transcript.prompt("One more"))
-  await eventually(() => recordOf(box, transcript).lastReply)
+  await eventually(
+    () =>
+      existsSync(box.path(`.ledge/sessions/${transcript.id}.json`)) && recordOf(box, transcript).lastReply,
+  )
   transcript.reply("The late reply.")
   await eventually(() => logOf(box))
   expect(recordOf(box, transcript).lastReply).toBe("The late reply.")
@@ -275,5 +277,76 @@ test("items match by their words, in any script", () => {
     "删除队列",
     "ÜBERPRÜFUNG der Größe",
   ]
-  expect(typed.map((text) => closest(text, items))).toEqual([0, -1, 1, -1, 2])
+  expect(typed.map((text) => closestItem(text, items))).toEqual([0, -1, 1, -1, 2])
+})
+
+test("an item is not taken for one that differs in a name or a number", () => {
+  const items = [
+    "Add retry tests for the Stripe webhook handler",
+    "Move the users table to the new schema, part 1",
+  ]
+  const typed = [
+    "Add retry tests for the PayPal webhook handler",
+    "Move the users table to the new schema, part 2",
+    "Add a retry test for the Stripe webhook handler",
+  ]
+  expect(typed.map((text) => closestItem(text, items))).toEqual([-1, -1, 0])
+})
+
+test("a forgotten session that goes on leaves no record, insights or log line", async () => {
+  const { box, cwd, transcript, capture } = desk()
+  using model = answeringModel(box, () => ANSWER)
+  const traces = () => [box.snapshot(".ledge/sessions"), box.snapshot(".ledge/insights"), logOf(box)]
+  await capture(transcript)
+  model.answer = () => box.json("forget", transcript.id, "--yes") && ANSWER
+  await capture(transcript, "--force")
+  expect(traces()).toEqual([{}, {}, ""])
+  transcript.prompt("More").reply("Done.")
+  for (const event of ["SessionStart", "Stop", "SessionEnd"])
+    box.hookAndCapture(event, transcript.id, cwd, { transcript_path: transcript.path })
+  expect(traces()).toEqual([{}, {}, ""])
+})
+
+test("a session in an excluded folder is not recorded, linked or sent, even if it was read before", async () => {
+  const { box, cwd, transcript, capture } = desk()
+  box.json("sync")
+  using model = answeringModel(box, () => ANSWER)
+  box.json("config", "set", "privacy.exclude", JSON.stringify([cwd]))
+  await box.runAsync(["ledge", "summarise"])
+  await capture(transcript, "--force")
+  box.hook("SessionStart", transcript.id, cwd)
+  await capture(transcript, "--turn-ended", "--cwd", cwd)
+  expect([model.prompts, box.snapshot(".ledge/sessions"), logOf(box)]).toEqual([[], {}, ""])
+  expect(box.json("show", "retry").sessions).toEqual([])
+})
+
+test("a session that ends during a pause is summarised once calls go on", async () => {
+  const { box, begin, transcript, capture } = desk()
+  using model = answeringModel(box, () => "Rubbish")
+  await capture(transcript)
+  const other = begin().prompt("Drain it").reply("Done.")
+  expect((await capture(other, "--ended")).reason).toContain("paused")
+  model.answer = () => ANSWER
+  await capture(transcript, "--force")
+  expect(recordOf(box, other).summary).toBe(SESSION.summary)
+})
+
+test("a finished task gets a note, and no more work", async () => {
+  const { box, transcript, capture } = desk()
+  using _ = answeringModel(box, () => ANSWER)
+  box.json("link", "retry", transcript.id)
+  box.json("done", "retry")
+  await capture(transcript)
+  expect(box.json("show", "retry")).toMatchObject({ plan: [], checklist: [{}, {}], notes: [{}] })
+})
+
+test("an opening prompt attaches no file, and calls nothing unpushed without a remote", async () => {
+  const { box, cwd, transcript, capture } = desk()
+  box.provide("claude", Bun.which("true"))
+  box.git(cwd, "remote", "remove", "origin")
+  box.json("link", "retry", transcript.id)
+  await capture(transcript.reply("See @secrets.txt"))
+  const prompt = box.json("resume", "retry", "--new").command.at(-1)
+  expect(prompt).toContain("See \\@secrets.txt")
+  expect(prompt).not.toContain("unpushed")
 })

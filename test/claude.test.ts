@@ -1,15 +1,9 @@
 import { expect, test } from "bun:test"
 import { join } from "node:path"
+import { withClaude } from "./support/clients.ts"
 import { mockModel } from "./support/mock-model.ts"
-import { claudeCode } from "./support/packages.ts"
-import { ROOT, sandbox } from "./support/sandbox.ts"
-
-const withClaude = (model) => {
-  const box = sandbox()
-  box.provide("claude", claudeCode())
-  Object.assign(box.env, model.env, { SHELL: join(box.bin, "bash") })
-  return box
-}
+import { eventually } from "./support/panel.ts"
+import { ROOT } from "./support/sandbox.ts"
 
 test("the plugin and its marketplace pass strict validation", async () => {
   using model = mockModel([])
@@ -41,6 +35,9 @@ test("Claude Code is briefed, ticks an item, runs /ledge and is briefed again af
       { cwd },
     )
     expect(stderr).toBe("")
+    await eventually(
+      () => JSON.parse(box.read(`.ledge/sessions/${JSON.parse(stdout).session_id}.json`)).ended,
+    )
     expect(JSON.parse(stdout).is_error).toBe(false)
     return model.conversations.at(-1)
   }

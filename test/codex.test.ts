@@ -1,78 +1,13 @@
 import { expect, test } from "bun:test"
 import { codexFormat } from "@ledge/core/agents/codex/format.ts"
+import { CODEX_CONFIG, trustHooks, withCodex } from "./support/clients.ts"
 import { mockModel } from "./support/mock-model.ts"
-import { claudeCode, codexCli } from "./support/packages.ts"
+import { claudeCode } from "./support/packages.ts"
 import { eventually } from "./support/panel.ts"
-import { sandbox } from "./support/sandbox.ts"
 import { lacks } from "./support/system.ts"
 import { outline, readLines, totals } from "./support/transcripts.ts"
 import { anthropic } from "./support/vendors/anthropic.ts"
 import { openai } from "./support/vendors/openai.ts"
-
-const CONFIG = ".codex/config.toml"
-
-const withCodex = (model) => {
-  const box = sandbox()
-  box.provide("node")
-  box.provide("codex", codexCli())
-  Object.assign(box.env, model.env)
-  box.write(
-    CONFIG,
-    `# My settings
-model = "gpt-5.5"
-model_provider = "mock"
-approval_policy = "never"
-sandbox_mode = "danger-full-access"
-allow_login_shell = false
-check_for_update_on_startup = false
-analytics.enabled = false
-feedback.enabled = false
-
-[model_providers.mock]
-name = "mock"
-base_url = "${model.url}/v1"
-env_key = "MOCK_API_KEY"
-wire_api = "responses"
-
-[features]
-daemon_auto_start = false
-daemon_updates = false
-apps = false
-remote_plugin = false
-shell_snapshot = false
-`,
-  )
-  return box
-}
-
-/** Gives the answer that Codex's terminal UI would, through the same server. */
-const trustHooks = async (box) => {
-  const server = Bun.spawn(["codex", "app-server"], {
-    cwd: box.home,
-    env: box.env,
-    stdin: "pipe",
-    stderr: "ignore",
-  })
-  const output = server.stdout.pipeThrough(new TextDecoderStream()).getReader()
-  let received = ""
-  const ask = async (method: string, params: object) => {
-    server.stdin.write(`${JSON.stringify({ id: method, method, params })}\n`)
-    for (;;) {
-      const lines = received.split("\n").slice(0, -1)
-      const answer = lines.map((line) => JSON.parse(line)).find(({ id }) => id === method)
-      if (answer) return answer.result
-      const { value, done } = await output.read()
-      if (done) throw new Error(`Codex did not answer ${method}`)
-      received += value
-    }
-  }
-  await ask("initialize", { clientInfo: { name: "test", version: "0" } })
-  const { hooks } = (await ask("hooks/list", { cwds: [] })).data[0]
-  const value = Object.fromEntries(hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]))
-  await ask("config/batchWrite", { edits: [{ keyPath: "hooks.state", value, mergeStrategy: "upsert" }] })
-  server.stdin.end()
-  await server.exited
-}
 
 test("once its hooks are trusted, Codex is briefed, ticks an item and is linked; --remove undoes it all", async () => {
   using model = mockModel(
@@ -80,7 +15,7 @@ test("once its hooks are trusted, Codex is briefed, ticks an item and is linked;
     openai,
   )
   const box = withCodex(model)
-  const settings = box.read(CONFIG)
+  const settings = box.read(CODEX_CONFIG)
   const cwd = box.repo("work/shop")
   box.must(["ledge", "add", "Retry webhooks", "--requirement", "Deliveries are tried again."], { cwd })
   box.json("todo", "retry", "Queue table")
@@ -127,7 +62,7 @@ test("once its hooks are trusted, Codex is briefed, ticks an item and is linked;
   expect(totals(events)).toEqual([2, 200, 20, 0])
 
   expect(await ledge("setup", "--remove", "--yes")).toMatchObject({ code: 0 })
-  expect(box.read(CONFIG)).toBe(settings)
+  expect(box.read(CODEX_CONFIG)).toBe(settings)
 })
 
 test("doctor names what keeps Codex's hooks from running, and setup repairs what it may", async () => {
@@ -139,13 +74,16 @@ test("doctor names what keeps Codex's hooks from running, and setup repairs what
   box.write(copy, "{}")
   expect(await ledge("doctor")).toContain("out of date")
   await ledge("setup", "--yes")
-  box.write(CONFIG, box.read(CONFIG).replace("[features]", "[features]\nhooks = false"))
+  box.write(CODEX_CONFIG, box.read(CODEX_CONFIG).replace("[features]", "[features]\nhooks = false"))
   expect(await ledge("doctor")).toContain("Remove features.hooks from ~/.codex/config.toml")
-  const others = `${box.read(CONFIG).split("\n[marketplaces")[0]}\n[hooks.state]\n\n[hooks.state."mine"]\ntrusted_hash = "a"\n`
-  box.write(CONFIG, `${others}\n[hooks.state."ledge@ledge:old"]\n# Noisy\nenabled = false\n\n# Mine\n[tui]\n`)
+  const others = `${box.read(CODEX_CONFIG).split("\n[marketplaces")[0]}\n[hooks.state]\n\n[hooks.state."mine"]\ntrusted_hash = "a"\n`
+  box.write(
+    CODEX_CONFIG,
+    `${others}\n[hooks.state."ledge@ledge:old"]\n# Noisy\nenabled = false\n\n# Mine\n[tui]\n`,
+  )
   await ledge("setup", "--remove", "--yes")
-  expect(box.read(CONFIG)).toBe(`${others}\n# Mine\n[tui]\n`)
-  box.write(CONFIG, "[broken")
+  expect(box.read(CODEX_CONFIG)).toBe(`${others}\n# Mine\n[tui]\n`)
+  box.write(CODEX_CONFIG, "[broken")
   expect(await ledge("doctor")).toMatch(/config.toml.*invalid TOML/)
 })
 
@@ -157,8 +95,8 @@ test.skipIf(lacks("tmux"))(
     const repo = box.repo("work/shop")
     // With a model that it does not know, Codex offers no newer one.
     box.write(
-      CONFIG,
-      `${box.read(CONFIG).replace("gpt-5.5", "scripted")}\n[projects."${repo}"]\ntrust_level = "trusted"\n`,
+      CODEX_CONFIG,
+      `${box.read(CODEX_CONFIG).replace("gpt-5.5", "scripted")}\n[projects."${repo}"]\ntrust_level = "trusted"\n`,
     )
     box.json("add", "Retry webhooks", "--repo", repo)
     box.json("todo", "retry", "Queue table")

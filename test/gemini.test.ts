@@ -57,6 +57,7 @@ test("Gemini CLI is briefed, ticks an item and is linked; its settings are never
   )
   expect(box.json("show", "retry")).toMatchObject({ checklist: [{ done: true }], sessions: [session] })
   expect(Object.values(box.snapshot(".ledge/journal")).join()).toContain('"author":"gemini"')
+  box.awaitCaptures(cwd)
   const record = JSON.parse(box.read(`.ledge/sessions/${session}.json`))
   expect(record).toMatchObject({ agent: "gemini", taskId: "retry-webhooks", ended: expect.any(String) })
   expect(box.ledge("doctor")).toMatchObject({ code: 0, stdout: expect.stringContaining("no failures") })

@@ -32,9 +32,9 @@ test("a session is briefed, linked at its first stop, ended and reopened", () =>
   expect(box.must(["ledge", "current", "--context"], { cwd: repo })).toBe(`${brief}\n`)
   expect(box.json("show", "retry").sessions).toEqual([])
 
-  expect(box.hook("Stop", "s1", repo)).toEqual({ code: 0, stdout: "", stderr: "" })
+  expect(box.hookAndCapture("Stop", "s1", repo)).toEqual({ code: 0, stdout: "", stderr: "" })
   expect(box.json("show", "retry").sessions).toEqual(["s1"])
-  expect(box.hook("SessionEnd", "s1", repo).stdout).toBe("")
+  expect(box.hookAndCapture("SessionEnd", "s1", repo).stdout).toBe("")
   expect(recordOf("s1")).toMatchObject({ version: 1, taskId: "retry", repo, ended: expect.any(String) })
   briefOf("s1")
   expect(recordOf("s1").ended).toBeUndefined()
@@ -43,9 +43,9 @@ test("a session is briefed, linked at its first stop, ended and reopened", () =>
 
 test("with no task there is one line, and a task added later is linked", () => {
   expect(briefOf("s1")).toMatch(/^[^\n]*ledge add[^\n]*$/)
-  box.hook("Stop", "s1", repo)
+  box.hookAndCapture("Stop", "s1", repo)
   add("later")
-  box.hook("Stop", "s1", repo)
+  box.hookAndCapture("Stop", "s1", repo)
   expect(recordOf("s1").taskId).toBe("later")
 })
 
@@ -78,17 +78,17 @@ test("another branch's task comes last, is briefed as a guess, and neither links
   box.write(`${repo}/README.md`, "Edited\n")
   add("fix", "--branch", "fix")
   expect(briefOf("s1")).toMatch(/\(id: fix\).*for the branch fix, which is not checked out/s)
-  box.hook("Stop", "s1", repo)
+  box.hookAndCapture("Stop", "s1", repo)
   expect([recordOf("s1").taskId, label()]).toEqual([undefined, undefined])
 
   box.git(repo, "switch", "-qc", "fix")
   box.commit(repo, { "fix.txt": "x" })
-  box.hook("Stop", "s1", repo)
+  box.hookAndCapture("Stop", "s1", repo)
   box.git(repo, "switch", "-q", "main")
   expect([recordOf("s1").taskId, label()]).toEqual(["fix", "fix"])
 
   add("shop")
-  box.hook("Stop", "s2", repo)
+  box.hookAndCapture("Stop", "s2", repo)
   expect([briefedId("s3"), recordOf("s2").taskId, label()]).toEqual(["shop", "shop", "shop"])
 })
 
@@ -96,7 +96,7 @@ test("on a tie the top task is briefed, the others are named and none is linked"
   add("first")
   add("second")
   expect(briefOf("s1")).toMatch(/\(id: first\).*Also current here: second/s)
-  box.hook("Stop", "s1", repo)
+  box.hookAndCapture("Stop", "s1", repo)
   expect(box.json("list").current.flatMap(({ sessions }) => sessions)).toEqual([])
 })
 
@@ -107,7 +107,7 @@ test("filing an idea does not switch tasks, and finishing one does not link the 
   expect(briefedId("s1")).toBe("first")
   asAgent("s1", "done", "first")
   add("second")
-  box.hook("Stop", "s1", repo)
+  box.hookAndCapture("Stop", "s1", repo)
   expect(box.json("show", "second").sessions).toEqual([])
 })
 
@@ -123,7 +123,7 @@ test("a record keeps the fields that this version does not know", () => {
       model: "m",
     }),
   )
-  box.hook("SessionEnd", "old", repo)
+  box.hookAndCapture("SessionEnd", "old", repo)
   expect(recordOf("old")).toMatchObject({
     started: "2026-01-01T00:00:00+00:00",
     commits: [],

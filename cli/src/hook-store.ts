@@ -1,12 +1,11 @@
 import type { HookEvent } from "@ledge/core/agents/hook-event.ts"
-import { recordEvent, replyTo } from "@ledge/core/capture/hook.ts"
+import { recordStart, replyTo } from "@ledge/core/capture/hook.ts"
 import { storeLayer } from "@ledge/core/store-layer.ts"
 import * as Effect from "effect/Effect"
 
-/** The part of a hook that reads and writes tasks. It is bundled apart, as most hooks have no need of it. */
+/** A session's start, the one hook that reads tasks. It is bundled apart, so that the others load none of it. */
 export const handle = (event: HookEvent, root: string): Promise<void> =>
   Effect.gen(function* () {
-    const reply = yield* replyTo(event)
-    if (reply !== undefined) console.log(reply)
-    yield* recordEvent(event)
+    console.log(yield* replyTo(event))
+    yield* recordStart(event)
   }).pipe(Effect.provide(storeLayer(root)), Effect.runPromise)

@@ -1,41 +1,81 @@
 import { rmSync } from "node:fs"
+import { ClaudeTranscript } from "../support/claude-transcript.ts"
 import { backlogMd } from "../support/packages.ts"
 import type { Sandbox } from "../support/sandbox.ts"
 import { measure, printHeader, reportAlone, reportFaster, reportWithin, type Subject } from "./measure.ts"
 import { makeTasks, writeBacklogTasks, writeLedgeTasks } from "./tasks.ts"
 
+/** Files younger than two seconds are re-read each time, which is not the everyday case. */
+const SETTLE_MILLISECONDS = 2100
+
 const filled = (installed: () => Sandbox, count: number, names = ["shop", "api", "site"]) => {
   const box = installed()
   const repos = names.map((name) => box.repo(`code/${name}`))
   writeLedgeTasks(box, makeTasks(count), repos)
-  // Files younger than two seconds are re-read each time, which is not the everyday case.
-  Bun.sleepSync(2100)
+  Bun.sleepSync(SETTLE_MILLISECONDS)
   return box
 }
 
-const hook = (box: Sandbox, event: string, session: string, cwd = "code/shop"): Subject => ({
+const sessionIn = (box: Sandbox, cwd = "code/shop") =>
+  new ClaudeTranscript(box, box.path(cwd), new Date().toISOString()).prompt("Begin").reply("Begun.")
+
+const hook = (event: string, { id, cwd, path }: ClaudeTranscript, more = {}): Subject => ({
   command: ["ledge", "hook"],
-  stdin: JSON.stringify({ hook_event_name: event, session_id: session, cwd: box.path(cwd) }),
+  stdin: JSON.stringify({ hook_event_name: event, session_id: id, cwd, transcript_path: path, ...more }),
 })
 
+/** A hook after one more turn. The capture that it starts is over before the next timing. */
+const capturing = (box: Sandbox, event: string, session: () => ClaudeTranscript): Subject => {
+  const subject: Subject = {
+    command: [],
+    prepare: () => {
+      const transcript = session().prompt("Go on").edit("a.ts").reply("Done.")
+      Object.assign(subject, hook(event, transcript), {
+        settle: () => box.awaitCaptures(transcript.cwd),
+      })
+    },
+  }
+  return subject
+}
+
+const emptyBun = (box: Sandbox): Subject => ({ command: ["bun", box.write("empty.js", "")] })
+
 const hooks = (box: Sandbox) => {
-  const firstStop = hook(box, "Stop", "new")
-  let session = 0
-  firstStop.prepare = () => Object.assign(firstStop, hook(box, "Stop", `new-${session++}`))
-  const command = ["bun", box.write("empty.js", "")]
-  const quiet = measure(box, {
-    empty: { command },
-    start: hook(box, "SessionStart", "a"),
-    end: hook(box, "SessionEnd", "a"),
-    stop: hook(box, "Stop", "a"),
-    unlinked: hook(box, "Stop", "b", "."),
-  })
-  const linking = measure(box, { empty: { command }, firstStop })
+  const [session, earlier] = [sessionIn(box), sessionIn(box)]
+  box.json("config", "set", "summariser.provider", "none")
+  // The brief has an earlier session to tell of.
+  box.hookAndCapture("Stop", earlier.id, earlier.cwd, { transcript_path: earlier.path })
+  const start = hook("SessionStart", sessionIn(box))
+  Bun.sleepSync(SETTLE_MILLISECONDS)
+  const quiet = measure(box, { empty: emptyBun(box), start: start })
   reportWithin("SessionStart, 1,000 tasks", quiet.start, "empty Bun", quiet.empty, 8)
-  reportWithin("Stop", quiet.stop, "empty Bun", quiet.empty, 5)
-  reportWithin("Stop, where no task fits", quiet.unlinked, "empty Bun", quiet.empty, 5)
-  reportWithin("Stop, the one that links the session", linking.firstStop, "empty Bun", linking.empty, 5)
-  reportWithin("SessionEnd", quiet.end, "empty Bun", quiet.empty, 5)
+  const { empty, ...timings } = measure(box, {
+    empty: emptyBun(box),
+    PermissionRequest: hook("PermissionRequest", session, { tool_name: "Bash" }),
+    "PostToolUse, after each tool call": hook("PostToolUse", session, { tool_name: "Bash" }),
+    Stop: capturing(box, "Stop", () => session),
+    "Stop, a session's first": capturing(box, "Stop", () => sessionIn(box)),
+    SessionEnd: capturing(box, "SessionEnd", () => session),
+  })
+  for (const [work, timing] of Object.entries(timings)) reportWithin(work, timing, "empty Bun", empty, 5)
+}
+
+const status = (installed: () => Sandbox, count: number) => {
+  const box = filled(installed, count)
+  box.json("scan")
+  box.hook("PermissionRequest", "a", "code/shop", { tool_name: "Bash" })
+  const { own, empty } = measure(box, {
+    empty: emptyBun(box),
+    own: { command: ["ledge", "status"], cwd: "code/shop" },
+  })
+  reportWithin(`\`status\`, ${count.toLocaleString("en")} tasks`, own, "empty Bun", empty, 5)
+}
+
+export const benchHooks = (installed: () => Sandbox) => {
+  printHeader("Hooks and the status line")
+  hooks(filled(installed, 1000))
+  status(installed, 50)
+  status(installed, 1000)
 }
 
 const COMMANDS = {
@@ -71,14 +111,13 @@ const againstBacklog = (installed: () => Sandbox, count: number, target: number)
 
 export const benchDesk = (installed: () => Sandbox) => {
   printHeader("Desk")
-  hooks(filled(installed, 1000))
   againstBacklog(installed, 50, 10)
   againstBacklog(installed, 1000, 20)
 
   const box = filled(installed, 10_000)
   const runs = 7
   const timings = measure(box, {
-    SessionStart: { ...hook(box, "SessionStart", "a"), runs },
+    SessionStart: { ...hook("SessionStart", sessionIn(box)), runs },
     ...Object.fromEntries(
       Object.entries(COMMANDS).map(([name, { ledge }]) => [
         `\`${name}\``,
@@ -86,7 +125,7 @@ export const benchDesk = (installed: () => Sandbox) => {
       ]),
     ),
     "SessionStart with no cache": {
-      ...hook(box, "SessionStart", "a"),
+      ...hook("SessionStart", sessionIn(box)),
       runs: 1,
       prepare: () => rmSync(box.path(".ledge/cache/tasks.json")),
     },

@@ -3,13 +3,14 @@ import { installGlobally, packTarball } from "../support/packages.ts"
 import { removeScratch, Sandbox } from "../support/sandbox.ts"
 import { benchCapture } from "./capture.ts"
 import { benchConnectors } from "./connectors.ts"
-import { benchDesk } from "./desk.ts"
+import { benchDesk, benchHooks } from "./desk.ts"
 import { benchHistory, benchLargeHistory } from "./history.ts"
 import { benchPanel } from "./panel.ts"
 import { benchScan } from "./scan.ts"
 import { benchTray } from "./tray.ts"
 
 const SUITES = {
+  hooks: benchHooks,
   desk: benchDesk,
   scan: benchScan,
   panel: benchPanel,

@@ -4,6 +4,8 @@ export interface Subject extends RunOptions {
   command: string[]
   /** Runs before each timing, and is not timed. */
   prepare?: () => void
+  /** Runs after each timing, and is not timed. */
+  settle?: () => void
   /** Fewer runs, for something slow. */
   runs?: number
 }
@@ -22,6 +24,7 @@ export const median = (values: number[]) =>
 const peakMegabytes = (box: Sandbox, subject: Subject) => {
   subject.prepare?.()
   box.must(["/usr/bin/time", "-f", "%M", "-o", box.path("peak"), ...subject.command], subject)
+  subject.settle?.()
   return Number(box.read("peak")) / 1024
 }
 
@@ -41,6 +44,7 @@ export const measure = <Name extends string>(
       const started = performance.now()
       box.must(subject.command, subject)
       if (round > 0) samples.push(performance.now() - started)
+      subject.settle?.()
     }
   }
   const timings = entries.map(({ name, subject, samples }) => [

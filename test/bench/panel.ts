@@ -16,9 +16,12 @@ const report = (work: string, figure: number, unit: string, limit?: number) => {
 }
 
 /** Leaves in the page a promise of the time just after the first frame that shows `title`. */
-const awaitPaintOf = (title: string) => `void (window.painted = new Promise((resolve) => {
+const awaitPaintOf = (
+  title: string,
+  selector = '[data-task="task-1"]',
+) => `void (window.painted = new Promise((resolve) => {
   const observer = new MutationObserver(() => {
-    if (!document.querySelector('[data-task="task-1"]').textContent.includes("${title}")) return
+    if (!document.querySelector('${selector}')?.textContent.includes("${title}")) return
     observer.disconnect()
     requestAnimationFrame(() => setTimeout(() => resolve(Date.now())))
   })
@@ -34,6 +37,19 @@ const timeSaves = async (box: Sandbox, page: Page) => {
     const savedAt = Date.now()
     box.write(FILE, text)
     samples.push((await page.evaluate<number>("painted")) - savedAt)
+  }
+  return median(samples)
+}
+
+/** From the start of the hook's process. */
+const timeWaits = async (box: Sandbox, page: Page) => {
+  const samples = []
+  for (let n = 0; n < SAVES; n++) {
+    await page.evaluate(awaitPaintOf(`Tool${n}`, ".need"))
+    await Bun.sleep(150)
+    const askedAt = Date.now()
+    box.hook("PermissionRequest", "waiting", ".", { tool_name: `Tool${n}` })
+    samples.push((await page.evaluate<number>("painted")) - askedAt)
   }
   return median(samples)
 }
@@ -76,6 +92,12 @@ export const benchPanel = async (installed: () => Sandbox) => {
       await timeSaves(box, page),
       "ms",
       isTargeted ? 100 : undefined,
+    )
+    report(
+      `Agent waits to row painted, ${tasks}`,
+      await timeWaits(box, page),
+      "ms",
+      isTargeted ? 200 : undefined,
     )
     await page.close()
     report(`Page opened to rows painted, ${tasks}`, await timeLoads(browser, panel.url), "ms")

@@ -53,7 +53,7 @@ export const fillDemo = (box: Sandbox) => {
     "Chose **exponential backoff** over a fixed delay, since most outages clear within minutes.\n\nDead end: `LISTEN/NOTIFY` drops events while the worker restarts.",
   )
   ledge("link", retry, RETRY_SESSION)
-  box.hook("Stop", RETRY_SESSION, shop, { transcript_path: "/none.jsonl" })
+  box.hook("SessionStart", RETRY_SESSION, shop, { transcript_path: "/none.jsonl" })
   task(
     "Move invoices to the new tax API",
     api,
@@ -103,6 +103,11 @@ export const fillDemo = (box: Sandbox) => {
   utimesSync(box.write(`${site}/draft.md`, ""), new Date(ago(80)), new Date(ago(80)))
   fillDemoHistory(box, [shop, api, site])
   ledge("sync")
+
+  box.hook("UserPromptSubmit", RETRY_SESSION, shop)
+  const request = { hook_event_name: "PermissionRequest", session_id: "tax", cwd: api, tool_name: "Bash" }
+  const stdin = JSON.stringify({ ...request, transcript_path: box.path("rollout-tax.jsonl") })
+  box.must(["ledge", "hook"], { stdin, env: { TMUX_PANE: "%2" } })
 }
 
 /** Every view of the demo. The palette is opened over its route. */

@@ -119,6 +119,19 @@ export class Sandbox {
     return this.run(["ledge", "hook"], { stdin: JSON.stringify(payload) })
   }
 
+  /** A hook, and then the capture that it starts. */
+  hookAndCapture(event: string, session: string, cwd: string, more = {}) {
+    const result = this.hook(event, session, cwd, more)
+    this.awaitCaptures(cwd)
+    return result
+  }
+
+  /** Waits until no detached capture of a session in this folder is running. */
+  awaitCaptures(cwd: string) {
+    const processes = () => this.must([Bun.which("ps") ?? "ps", "-A", "-ww", "-o", "args"])
+    while (processes().includes(`--cwd=${this.path(cwd)}`)) Bun.sleepSync(20)
+  }
+
   git(cwd: string, ...args: string[]) {
     return this.must(["git", ...args], { cwd }).trim()
   }

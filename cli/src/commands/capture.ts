@@ -26,10 +26,11 @@ const capture = command({
     ...SESSION_FLAGS,
     final: { help: "ask the model if anything at all is new" },
     force: { help: "ask the model in any case" },
-    settle: { help: "wait up to three seconds for the transcript to show the turn's end" },
+    "turn-ended": { help: "link it, and wait up to three seconds for the turn's end" },
+    ended: { help: "mark it ended; implies --final" },
   },
   run: Effect.fnUntraced(function* ({ flags }) {
-    const { session: sessionId, final: isFinal, force, settle } = flags
+    const { session: sessionId, force } = flags
     if (sessionId === undefined) {
       if (flags.transcript !== undefined)
         return yield* new Refused({ message: "--transcript needs --session." })
@@ -37,7 +38,9 @@ const capture = command({
       return { json: null, text: () => "" }
     }
     const source = { sessionId, transcript: pathOf(flags.transcript), folder: pathOf(flags.cwd) }
-    const result = yield* (yield* Capture).run({ ...source, isFinal, force, settle })
+    const ended = flags.ended ? "session" : flags["turn-ended"] ? "turn" : undefined
+    const isFinal = flags.final || flags.ended
+    const result = yield* (yield* Capture).run({ ...source, isFinal, force, ended })
     return {
       json: result,
       text: () => describeCapture(result),

@@ -2,6 +2,7 @@ import { Capture } from "@ledge/core/capture/capture.ts"
 import { type CaptureResult, describeCapture } from "@ledge/core/capture/capture-log.ts"
 import { withCaptured } from "@ledge/core/capture/captured.ts"
 import { summariseTask } from "@ledge/core/capture/summarise-task.ts"
+import { withholds } from "@ledge/core/capture/withheld.ts"
 import { Home } from "@ledge/core/config/home.ts"
 import type { CoreServices } from "@ledge/core/core.ts"
 import { attempt, type Outcome, Refused } from "@ledge/core/errors.ts"
@@ -31,10 +32,11 @@ const chooseSessions: (choice: Choice) => Outcome<Array<string>, CoreServices> =
     const rows = yield* (yield* freshHistory).ask({ task }, newestFirst)
     const chosen: Array<string> = []
     let obstacle: string | undefined
-    for (const { id, agent, ended } of rows) {
+    for (const { id, agent, ended, folder } of rows) {
       if (chosen.length >= limit) break
       const record = readSession(paths, id)
       if (!redo && record && withCaptured(record).summarisedThrough === ended) continue
+      if (yield* withholds(id, folder)) continue
       const refusal = yield* summariser.obstacle([agent], true)
       if (refusal === undefined) chosen.push(id)
       obstacle ??= refusal

@@ -15,6 +15,9 @@ import { isSafeFileId } from "../store/task/identity.ts"
 import type { TaskFields } from "../store/task/task.ts"
 import { programOf } from "./installed.ts"
 
+/** Claude Code and Gemini CLI would attach any file that old output names after an @. */
+export const inert = (prompt: string): string => prompt.replaceAll("@", "\\@")
+
 /** An agent's command line, and where to run it. */
 export interface Launch {
   readonly command: ReadonlyArray<string>
@@ -96,7 +99,7 @@ export const planLaunch: (id: string, isFresh: boolean) => Outcome<Launch, CoreS
     const sessionId = crypto.randomUUID()
     const brief = yield* (yield* Sessions).brief(task.id)
     return yield* checked({
-      command: [program, "--session-id", sessionId, brief],
+      command: [program, "--session-id", sessionId, inert(brief)],
       folder: folderOf(task),
       sessionId,
       linkTo: task.id,

@@ -4,7 +4,7 @@ import type { Task, TaskPatch } from "../store/task/task.ts"
 import { clip, count, oneLine } from "../text.ts"
 import type { Answer } from "./answer.ts"
 import { type CapturedSession, MODEL_MARK } from "./captured.ts"
-import { closest } from "./similarity.ts"
+import { closest, closestItem } from "./similarity.ts"
 
 const MAX_STEPS = 12
 const MAX_NEW_ITEMS = 12
@@ -22,7 +22,7 @@ export const tidy = (text: string | null | undefined, limit: number): string =>
 
 /**
  * It only ever adds. What this session added or ticked once is not done again, so that the person's
- * undoing, unticking or deleting it stands.
+ * undoing, unticking or deleting it stands. A finished task gets no more work.
  */
 export const additionsTo = (
   task: Task,
@@ -30,17 +30,20 @@ export const additionsTo = (
   record: CapturedSession,
   hasNews: boolean,
 ): Additions => {
+  const isOpen = task.status !== "done"
   const present = task.checklist.map(({ text }) => text)
   const items: Array<string> = []
-  for (const text of answer.checklistAdd.slice(0, MAX_NEW_ITEMS).map((item) => tidy(item, 160))) {
-    if (text !== "" && closest(text, [...present, ...record.todosAdded, ...items]) < 0) items.push(text)
+  for (const text of answer.checklistAdd
+    .slice(0, isOpen ? MAX_NEW_ITEMS : 0)
+    .map((item) => tidy(item, 160))) {
+    if (text !== "" && closestItem(text, [...present, ...record.todosAdded, ...items]) < 0) items.push(text)
   }
   const checklist = [...task.checklist, ...items.map((text) => ({ text, done: false }))]
   const ticked = answer.checklistTick
-    .flatMap((text) => checklist[closest(text, [...present, ...items])] ?? [])
+    .flatMap((text) => checklist[closestItem(text, [...present, ...items])] ?? [])
     .filter(({ text, done }) => !done && !record.todosTicked.includes(text))
     .map(({ text }) => text)
-  const mayPlan = task.plan.length === 0 && !record.stepsAdded?.length
+  const mayPlan = isOpen && task.plan.length === 0 && !record.stepsAdded?.length
   const steps = mayPlan
     ? (answer.plan ?? [])
         .map((step) => tidy(step, 90))

@@ -5,7 +5,7 @@ import { absolutePath } from "../config/locations.ts"
 import { INTENTS } from "../history/activity.ts"
 import type { Task } from "../store/task/task.ts"
 import { hasCommit } from "./repository.ts"
-import { closest } from "./similarity.ts"
+import { closestItem } from "./similarity.ts"
 
 export const Answer = Schema.suspend(() =>
   Schema.Struct({
@@ -70,7 +70,7 @@ export const faultIn = (
   if (answer.taskId !== null && task === undefined) return "it names a task that was not offered"
   if (answer.session.title.trim() === "") return "it gives the session no title"
   const items = [...(task?.checklist.map(({ text }) => text) ?? []), ...answer.checklistAdd]
-  if (answer.checklistTick.some((text) => closest(text, items) < 0))
+  if (answer.checklistTick.some((text) => closestItem(text, items) < 0))
     return "it ticks an item that does not exist"
   return inventionIn(answer, grounds)
 }

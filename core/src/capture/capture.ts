@@ -2,27 +2,34 @@ import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import { agentOfTranscript } from "../agents/identity.ts"
 import { now } from "../calendar.ts"
 import { Config } from "../config/config.ts"
 import { Home } from "../config/home.ts"
 import { attempt, type Outcome } from "../errors.ts"
+import { forgetRecords } from "../history/forget-records.ts"
 import { holdingLock, ifUnlocked } from "../store/lock.ts"
-import { checkSessionId } from "../store/session-record.ts"
+import { readSession } from "../store/session-record.ts"
+import { checkSessionId } from "../store/task/identity.ts"
 import { Summariser } from "../summariser/summariser.ts"
 import { describeAdditions } from "./additions.ts"
 import { type CaptureResult, logCapture } from "./capture-log.ts"
-import { forgetPresence, presencesIn } from "./presence.ts"
+import { asHook } from "./hook.ts"
+import { logHookFailure } from "./hook-log.ts"
+import { forgetPresence, isPresent, presencesIn } from "./presence.ts"
 import { dequeue, enqueue, longestWaiting } from "./queue.ts"
 import { type Recorded, recordFacts, type Source } from "./record-facts.ts"
+import { Sessions } from "./sessions.ts"
 import { type SummaryOptions, type SummaryServices, summariseSession } from "./summarise-session.ts"
+import { withholds } from "./withheld.ts"
 
 export interface CaptureRequest extends Source {
   /** The session is ending or compacting, so anything new is worth a call. */
   readonly isFinal?: boolean | undefined
   /** Ask the model now, even with nothing new. */
   readonly force?: boolean | undefined
-  /** A hook has just said that a turn ended, so wait a little for the transcript to show it. */
-  readonly settle?: boolean | undefined
+  /** What a hook has just seen end. After a turn, the transcript is given a little time to show it. */
+  readonly ended?: "turn" | "session" | undefined
 }
 
 interface CaptureMethods {
@@ -34,7 +41,7 @@ interface CaptureMethods {
   readonly sweep: Outcome<void>
 }
 
-type Needs = SummaryServices | Config
+type Needs = SummaryServices | Config | Sessions
 
 export class Capture extends Context.Service<Capture, CaptureMethods>()("ledge/core/Capture") {
   static readonly layer: Layer.Layer<Capture, never, Needs> = Layer.effect(
@@ -66,21 +73,31 @@ const resultOf = (
 })
 
 const NOTHING_KEPT = "history holds nothing of it"
+const WITHHELD = "it was forgotten, or its folder is excluded"
 
-/** Every run ends in one line of the log, whatever went wrong. */
-const logged = <R>(sessionId: string, work: Outcome<CaptureResult, R>): Outcome<CaptureResult, R | Home> =>
-  work.pipe(
-    Effect.catch(({ message }) => Effect.succeed(resultOf("failed", sessionId, message))),
-    Effect.tap((result) =>
-      Home.use(({ captureLog }) =>
-        Effect.flatMap(now, (at) => attempt(() => logCapture(captureLog, at, result))),
-      ),
-    ),
-  )
+const withholdsSource = ({ sessionId, folder }: Source): Outcome<boolean, Home | Config> =>
+  Home.use((paths) => withholds(sessionId, readSession(paths, sessionId)?.repo ?? folder))
+
+/** Every run ends in one line of the log, whatever went wrong, or else in the removal of a withheld session's record. */
+const logged = (source: Source, work: Outcome<CaptureResult, Needs>): Outcome<CaptureResult, Needs> =>
+  Effect.gen(function* () {
+    const [paths, { sessionId }] = [yield* Home, source]
+    const result = yield* Effect.catch(work, ({ message }) =>
+      Effect.succeed(resultOf("failed", sessionId, message)),
+    )
+    // Asked last, as it may have been forgotten meanwhile. Rules that cannot be read have failed the work too.
+    const isWithheld = yield* Effect.orElseSucceed(withholdsSource(source), () => false)
+    const at = yield* now
+    yield* isWithheld
+      ? forgetRecords(paths, { sessionId }, [sessionId])
+      : attempt(() => logCapture(paths.captureLog, at, result))
+    return result
+  })
 
 /** Why no model should be asked about this session now. */
 const reasonToSkip = Effect.fnUntraced(function* ({ record, row, lines }: Recorded, request: CaptureRequest) {
   const { privacy } = yield* (yield* Config).settings
+  if (yield* withholds(record.id, row.folder)) return WITHHELD
   if (!privacy.capturePrompts) return "privacy.capturePrompts is off"
   if (!request.force && record.capturedAt !== undefined) {
     if (record.summarisedThrough === record.factsThrough) return "nothing is new"
@@ -95,7 +112,7 @@ const reasonToSkip = Effect.fnUntraced(function* ({ record, row, lines }: Record
 /** Call it while holding the worker's lock, so that no other capture acts on the same news. */
 const withModel = (request: CaptureRequest, mayCreate: boolean): Outcome<CaptureResult, Needs> =>
   logged(
-    request.sessionId,
+    request,
     Effect.gen(function* () {
       const recorded = yield* recordFacts(request)
       const reason = recorded ? yield* reasonToSkip(recorded, request) : NOTHING_KEPT
@@ -110,12 +127,17 @@ const withModel = (request: CaptureRequest, mayCreate: boolean): Outcome<Capture
     }),
   )
 
-/** One process works off the queue, and the others leave their session in it and exit. */
+const isPaused: Outcome<boolean, Summariser> = Summariser.use(({ status }) =>
+  Effect.map(status, ({ pausedUntil }) => pausedUntil !== undefined),
+)
+
+/** One process works off the queue, and the others leave their session in it and exit. A pause keeps it as it is. */
 const workOffQueue: Outcome<Array<CaptureResult>, Needs> = Effect.gen(function* () {
   const { queue, captureLock } = yield* Home
   const results: Array<CaptureResult> = []
   // The lock is let go between sessions, and the queue read again after, so none is left behind.
   for (let next = longestWaiting(queue); next; next = longestWaiting(queue)) {
+    if (yield* isPaused) break
     const sessionId = next
     const turn = Effect.andThen(
       attempt(() => dequeue(queue, sessionId)),
@@ -138,10 +160,28 @@ const summarise = (
     ),
   )
 
+/** Keeps the record for the hook, and after a turn links a session that has no task. */
+const noteEnd = Effect.fnUntraced(function* ({ sessionId, folder, transcript, ended }: CaptureRequest) {
+  const [paths, sessions] = [yield* Home, yield* Sessions]
+  // It may have been resumed since its hook ran.
+  const hasEnded = ended === "session" && !isPresent(paths.live, sessionId)
+  yield* sessions.touch(sessionId, {
+    ...(transcript && { agent: agentOfTranscript(transcript), transcriptPath: transcript }),
+    ...(hasEnded && { ended: yield* now }),
+  })
+  if (ended !== "turn" || folder === undefined) return
+  // A task that cannot be written must not cost the session its facts.
+  yield* asHook(sessions.adopt(folder, sessionId)).pipe(
+    Effect.catch(({ message }) => Effect.sync(() => logHookFailure(paths.root, "linking", message))),
+  )
+})
+
 /** Records the facts. Returns the outcome when that is all, and otherwise queues the session for the model. */
 const recordAndQueue = Effect.fnUntraced(function* (request: CaptureRequest) {
+  if (yield* withholdsSource(request)) return resultOf("skipped", request.sessionId, WITHHELD)
+  if (request.ended) yield* noteEnd(request)
   let recorded = yield* recordFacts(request)
-  for (const pause of request.settle ? SETTLE_PAUSES : []) {
+  for (const pause of request.ended === "turn" && request.transcript ? SETTLE_PAUSES : []) {
     if (recorded?.endsInReply && recorded.hasNews) break
     const hadNews = recorded?.hasNews === true
     yield* Effect.sleep(pause)
@@ -149,17 +189,18 @@ const recordAndQueue = Effect.fnUntraced(function* (request: CaptureRequest) {
     if (recorded && hadNews) recorded = { ...recorded, hasNews: true }
   }
   const reason = recorded ? yield* reasonToSkip(recorded, request) : NOTHING_KEPT
-  if (reason) return resultOf("skipped", request.sessionId, reason, recorded)
   const { queue } = yield* Home
-  yield* attempt(() => enqueue(queue, request.sessionId))
-  return undefined
+  // No later turn may come to try again, so a last capture waits out a pause.
+  if (!reason || (recorded && request.isFinal && (yield* isPaused)))
+    yield* attempt(() => enqueue(queue, request.sessionId))
+  return reason ? resultOf("skipped", request.sessionId, reason, recorded) : undefined
 })
 
 const submit = (request: CaptureRequest): Outcome<CaptureResult | undefined, Needs> =>
   recordAndQueue(request).pipe(
     Effect.matchEffect({
-      onFailure: (error) => logged(request.sessionId, Effect.fail(error)),
-      onSuccess: (result) => (result ? logged(request.sessionId, Effect.succeed(result)) : Effect.undefined),
+      onFailure: (error) => logged(request, Effect.fail(error)),
+      onSuccess: (result) => (result ? logged(request, Effect.succeed(result)) : Effect.undefined),
     }),
   )
 

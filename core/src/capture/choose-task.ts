@@ -16,10 +16,12 @@ export interface Place {
   readonly branch: string | undefined
 }
 
-export interface Choice {
-  readonly task: TaskHead
+type Placed = Pick<TaskHead, "repo" | "branch" | "status">
+
+export interface Choice<T = TaskHead> {
+  readonly task: T
   /** Tasks that fit just as well. With any, the choice is only a guess. */
-  readonly tied: ReadonlyArray<TaskHead>
+  readonly tied: ReadonlyArray<T>
   /** The task is for a branch that is not checked out here, which also makes it a guess. */
   readonly isOffBranch: boolean
 }
@@ -63,20 +65,19 @@ const distanceTo = (repo: string, { folder, folderInMain }: Place): number => {
   return Math.min(levels(folder), levels(folderInMain) + 0.5)
 }
 
-export const isOffBranch = ({ branch }: TaskHead, place: Place): boolean =>
+export const isOffBranch = ({ branch }: Placed, place: Place): boolean =>
   place.isRepository && branch !== undefined && branch !== place.branch
 
 /** The tasks that fit a place best: by branch, or else by the deepest repository. Other branches' come last. */
-export const matchPlace = (
-  tasks: ReadonlyArray<TaskHead>,
+export const matchPlace = <T extends Placed>(
+  tasks: ReadonlyArray<T>,
   place: Place,
   resolve: Resolve = pathResolver(),
-): Choice | undefined => {
+): Choice<T> | undefined => {
   const distances = new Map<string | undefined, number>([[undefined, Infinity]])
-  const distanceOf = ({ repo }: TaskHead): number =>
+  const distanceOf = ({ repo }: Placed): number =>
     distances.getOrInsertComputed(repo, () => distanceTo(resolve(repo ?? ""), place))
-  const isInProject = ({ repo }: TaskHead): boolean =>
-    repo === undefined || isInside(resolve(repo), place.main)
+  const isInProject = ({ repo }: Placed): boolean => repo === undefined || isInside(resolve(repo), place.main)
   const onBranch = tasks.filter(
     (task) =>
       task.branch !== undefined &&
@@ -89,6 +90,13 @@ export const matchPlace = (
   const nearest = candidates.reduce((least, task) => Math.min(least, distanceOf(task)), Infinity)
   const [task, ...tied] = candidates.filter((candidate) => distanceOf(candidate) === nearest)
   return task && { task, tied, isOffBranch: isOffBranch(task, place) }
+}
+
+/** The current task that fits a place, when that is no guess. */
+export const soleFit = <T extends Placed>(tasks: ReadonlyArray<T>, place: Place): T | undefined => {
+  const current = tasks.filter(({ status }) => status === "current")
+  const choice = matchPlace(current, place)
+  return choice?.tied.length === 0 && !choice.isOffBranch ? choice.task : undefined
 }
 
 export interface SessionLink {

@@ -5,6 +5,7 @@ import type { HookEvent, Wait } from "../agents/hook-event.ts"
 import { listFolder, readJson, statIfPresent, writeCache } from "../files.ts"
 import { isSafeFileId } from "../store/task/identity.ts"
 import { errorCode } from "../thrown.ts"
+import { type OwnState, ownStateOf } from "./own-state.ts"
 
 export type SessionState = "working" | "idle" | Wait
 
@@ -58,6 +59,8 @@ const stateAfter = (
   return kind === "prompt" || kind === "tool-end" ? "working" : "idle"
 }
 
+export const isPresent = (folder: string, id: string): boolean => read(fileOf(folder, id)) !== undefined
+
 export const forgetPresence = (folder: string, id: string): void =>
   rmSync(fileOf(folder, id), { force: true })
 
@@ -70,7 +73,8 @@ export const notePresence = (folder: string, event: HookEvent, now: number): voi
   }
   const before = read(fileOf(folder, id))
   const state = stateAfter(event, before)
-  const goesOn = before?.state === state && !(kind === "wait" && event.tool)
+  // A prompt or a request is always a new one, as no hook marks the end of one that was interrupted.
+  const goesOn = before?.state === state && kind !== "prompt" && !(kind === "wait" && event.tool)
   if (goesOn && kind === "tool-end" && now - before.seenAt < MINUTE) return
   const presence: Presence = {
     id,
@@ -95,12 +99,20 @@ const isRunning = (pid: number): boolean => {
   }
 }
 
-/** No hook fires when a request is answered, nor during a long command, but the transcript grows. */
-const withTranscript = (presence: Presence): Presence => {
-  const writtenAt = (presence.transcriptPath && statIfPresent(presence.transcriptPath)?.mtimeMs) || 0
-  if (writtenAt <= presence.seenAt + LAG_MILLISECONDS) return presence
-  const wasAnswered = presence.state === "permission" || presence.state === "question"
-  return { ...presence, seenAt: writtenAt, ...(wasAnswered && { state: "working", since: writtenAt }) }
+/** The hooks' word, corrected by the agent's own. Failing that, a transcript that grows shows an answer. */
+const upToDate = (presence: Presence): Presence => {
+  const { state, since, seenAt, transcriptPath } = presence
+  const writtenAt = (transcriptPath && statIfPresent(transcriptPath)?.mtimeMs) || 0
+  const hasGrown = writtenAt > seenAt + LAG_MILLISECONDS
+  const own = state === "idle" ? undefined : ownStateOf(presence)
+  const wasAnswered = hasGrown && (state === "permission" || state === "question")
+  const latest: OwnState | undefined =
+    own ?? (wasAnswered ? { state: "working", since: writtenAt } : undefined)
+  return {
+    ...presence,
+    ...(hasGrown && { seenAt: writtenAt }),
+    ...(latest && latest.state !== state && latest.since > since && { ...latest, tool: undefined }),
+  }
 }
 
 const isAlive = ({ pid, state, seenAt }: Presence, now: number): boolean =>
@@ -112,7 +124,7 @@ const isAlive = ({ pid, state, seenAt }: Presence, now: number): boolean =>
 export const presencesIn = (folder: string, now: number): Presences => {
   const all = listFolder(folder)
     .flatMap((name) => (name.endsWith(".json") && read(join(folder, name))) || [])
-    .map(withTranscript)
+    .map(upToDate)
     .sort((left, right) => right.seenAt - left.seenAt)
   const live = all.filter((presence) => isAlive(presence, now))
   return { live, dead: all.filter((presence) => !live.includes(presence)).map(({ id }) => id) }

@@ -1,8 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { ensureFolder, listFolder, statIfPresent } from "../files.ts"
-import { checkSessionId } from "../store/session-record.ts"
-import { isSafeFileId } from "../store/task/identity.ts"
+import { checkSessionId, isSafeFileId } from "../store/task/identity.ts"
 
 // The sessions that wait for a model are empty files in one folder, so each waits there at most once.
 

@@ -66,7 +66,9 @@ export const driftFrom = (earlier: Position, folder: string): Drift | undefined 
   const log = hasMoved
     ? askGit(checkout, "log", `-${MAX_COMMITS_COUNTED}`, "--format=%h %s", `${earlier.head}..HEAD`, "--")
     : ""
-  const isPushed = head === undefined || head === readRef(checkout, `refs/remotes/origin/${branch}`)
+  const hasRemote = /^\s*\[remote\b/im.test(readGitFile(checkout.commonDir, "config") ?? "")
+  const isPushed =
+    !hasRemote || head === undefined || head === readRef(checkout, `refs/remotes/origin/${branch}`)
   const unpushed = isPushed
     ? "0"
     : askGit(checkout, "rev-list", "--count", "HEAD", "--not", "--remotes", "--")

@@ -10,12 +10,11 @@ import { readInsights } from "../store/insights.ts"
 import { withLock } from "../store/lock.ts"
 import { readSession, type SessionPatch, writeSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
-import { withStatus } from "../store/task/task.ts"
 import { Weeks } from "../store/week/weeks.ts"
 import { taskBrief } from "../views/brief.ts"
 import type { ContextFacts } from "../views/context.ts"
 import { itemsOn } from "../views/today.ts"
-import { chooseTask, linkedTasks, matchPlace, placeOf } from "./choose-task.ts"
+import { chooseTask, linkedTasks, placeOf, soleFit } from "./choose-task.ts"
 import { recapOf } from "./recap.ts"
 import { folderOf } from "./task-folder.ts"
 
@@ -90,8 +89,8 @@ const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): S
     if (record?.unmatchedAt === unmatchedAt) return
     const { tasks } = yield* store.list
     const wasLinked = linkedTasks(tasks, { sessionId }).some(({ status }) => status !== "backlog")
-    const choice = wasLinked ? undefined : matchPlace(withStatus(tasks, "current"), place)
-    if (choice?.tied.length === 0 && !choice.isOffBranch) yield* store.link(choice.task.id, sessionId)
+    const task = wasLinked ? undefined : soleFit(tasks, place)
+    if (task) yield* store.link(task.id, sessionId)
     else yield* touch(paths, sessionId, { unmatchedAt })
   }),
 })

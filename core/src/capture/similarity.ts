@@ -29,3 +29,22 @@ export const closest = (text: string, candidates: ReadonlyArray<string>, least =
   const best = scores.reduce((most, score) => Math.max(most, score), 0)
   return best >= least ? scores.indexOf(best) : -1
 }
+
+/** As `closest`, but items that differ in a number, or where one word takes another's place, are different work. */
+export const closestItem = (text: string, items: ReadonlyArray<string>): number => {
+  const words = wordsOf(text)
+  const isInflection = (one: string, other: string): boolean =>
+    /^\p{L}{3}/u.test(one) && other.startsWith(one) && !/\p{N}/u.test(other)
+  const beyond = (own: Set<string>, others: Set<string>): Array<string> =>
+    [...own.difference(others)].filter(
+      (word) => ![...others].some((other) => isInflection(word, other) || isInflection(other, word)),
+    )
+  const mayBeSame = (item: string): boolean => {
+    const theirs = wordsOf(item)
+    const extras = [beyond(words, theirs), beyond(theirs, words)]
+    return extras.some(({ length }) => length === 0) && !/\p{N}/u.test(extras.join())
+  }
+  const candidates = items.filter(mayBeSame)
+  const found = candidates[closest(text, candidates)]
+  return found === undefined ? -1 : items.indexOf(found)
+}

@@ -2,7 +2,7 @@ import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import type { AgentName } from "../agents/agent.ts"
 import { installedAgents, programOf } from "../agents/installed.ts"
-import { checked, type Launch } from "../agents/launch.ts"
+import { checked, inert, type Launch } from "../agents/launch.ts"
 import { Config } from "../config/config.ts"
 import { withTilde } from "../config/locations.ts"
 import { type Outcome, Refused } from "../errors.ts"
@@ -13,9 +13,6 @@ import type { Handoff } from "./handoff.ts"
 const MOST_ARGUMENT_BYTES = 100_000
 
 type Pack = Pick<Handoff, "pack" | "file" | "folder" | "taskId">
-
-/** Claude Code and Gemini CLI would attach any file that old output names after an @. */
-const inert = (prompt: string): string => prompt.replaceAll("@", "\\@")
 
 export const launchOf = (
   platform: NodeJS.Platform,

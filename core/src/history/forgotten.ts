@@ -17,3 +17,12 @@ export const forgottenBefore = (
     .filter(({ sessionId }) => sessionId === undefined || sessionId === session.id)
     .filter(({ folder }) => folder === undefined || isWithin(session, folder))
     .reduce((latest, { before }) => Math.max(latest, before ?? Infinity), 0)
+
+export const isWithheld = (
+  excludes: (path: string | undefined) => boolean,
+  rules: ReadonlyArray<Forgetting>,
+  session: Located & { readonly id: string },
+): boolean =>
+  excludes(session.folder ?? undefined) ||
+  excludes(session.repository ?? undefined) ||
+  forgottenBefore(rules, session) === Infinity

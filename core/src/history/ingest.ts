@@ -8,7 +8,7 @@ import type { ReaderState, SessionFacts, Skim } from "../agents/transcript.ts"
 import { oneLine } from "../text.ts"
 import { messageOf } from "../thrown.ts"
 import { advance, type Stage } from "./activity.ts"
-import { type Forgetting, forgottenBefore } from "./forgotten.ts"
+import { type Forgetting, forgottenBefore, isWithheld } from "./forgotten.ts"
 import { makePrivacy, type Privacy, type PrivacySettings } from "./privacy.ts"
 import { type Located, repositoryOf } from "./project.ts"
 import { type PackedEvent, pack, revised, type StoredEvent, toStored } from "./stored-event.ts"
@@ -129,10 +129,7 @@ export const makeIngester = (rules: Rules): ((job: Job, deliver: Deliver) => Pro
     repository: folder ? repositories.getOrInsertComputed(folder, repositoryOf) : null,
   })
 
-  const isWithheld = (session: Identity): boolean =>
-    privacy.excludes(session.folder ?? undefined) ||
-    privacy.excludes(session.repository ?? undefined) ||
-    forgottenBefore(rules.forgotten, session) === Infinity
+  const withholds = (session: Identity): boolean => isWithheld(privacy.excludes, rules.forgotten, session)
 
   const ingest = async (job: Job, deliver: Deliver): Promise<void> => {
     const { path, agent } = job
@@ -212,12 +209,12 @@ export const makeIngester = (rules: Rules): ((job: Job, deliver: Deliver) => Pro
     }
     let flushedAt = cursor.offset
     for await (const _ of readRows(path, sink, cursor)) {
-      if (isWithheld(identify(facts, path))) break
+      if (withholds(identify(facts, path))) break
       if (events.size < EVENTS_PER_BATCH && cursor.offset - flushedAt < BYTES_PER_BATCH) continue
       await flush("more")
       flushedAt = cursor.offset
     }
-    await flush(isWithheld(identify(facts, path)) ? "withheld" : "done")
+    await flush(withholds(identify(facts, path)) ? "withheld" : "done")
   }
 
   return async (job, deliver) => {

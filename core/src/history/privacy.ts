@@ -19,11 +19,15 @@ export interface Privacy {
 /** Redaction sees this much past a cut, so that no secret is cut into a form that it would miss. */
 const MARGIN_CHARACTERS = 4000
 
-export const makePrivacy = (settings: PrivacySettings): Privacy => {
-  const redact = makeRedactor(settings)
-  const excluded = settings.exclude
+export const excluder = ({ exclude }: PrivacySettings): Privacy["excludes"] => {
+  const excluded = exclude
     .map((folder) => absolutePath(folder))
     .flatMap((path) => [path, canonicalPath(path)])
+  return (path) => path !== undefined && excluded.some((folder) => isInside(path, folder))
+}
+
+export const makePrivacy = (settings: PrivacySettings): Privacy => {
+  const redact = makeRedactor(settings)
   const fact = (text: string, limit = Infinity): string =>
     text && clip(redact(text.slice(0, limit + MARGIN_CHARACTERS)), limit).toWellFormed()
   const ending = (text: string, limit: number): string =>
@@ -34,6 +38,6 @@ export const makePrivacy = (settings: PrivacySettings): Privacy => {
     fact,
     words: settings.capturePrompts ? fact : () => "",
     ending: settings.capturePrompts ? ending : () => "",
-    excludes: (path) => path !== undefined && excluded.some((folder) => isInside(path, folder)),
+    excludes: excluder(settings),
   }
 }

@@ -1,5 +1,5 @@
 import { dayOf, timestampAt } from "../calendar.ts"
-import { linkedTasks } from "../capture/choose-task.ts"
+import { linkedTasks, placeOf, soleFit } from "../capture/choose-task.ts"
 import { presencesIn } from "../capture/presence.ts"
 import type { Paths } from "../config/paths.ts"
 import { hashText, readJson } from "../files.ts"
@@ -25,7 +25,8 @@ export const readSnoozes = (file: string, now: number): Record<string, string> =
 
 const liveSessions = (paths: Paths, tasks: ReadonlyArray<TaskRow>, now: number): Array<LiveSession> =>
   presencesIn(paths.live, now).live.map(({ id, agent, folder, state, tool, tmuxPane, since }) => {
-    const [task] = linkedTasks(tasks, { sessionId: id })
+    // Until its first turn ends, it is on the task that it was briefed with.
+    const task = linkedTasks(tasks, { sessionId: id })[0] ?? soleFit(tasks, placeOf(folder))
     return {
       id,
       agent,

@@ -4,10 +4,9 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type { Timestamp } from "../calendar.ts"
 import type { Paths } from "../config/home.ts"
-import { Refused } from "../errors.ts"
 import { formatJson, listFolder, readJson, readText, replaceFile } from "../files.ts"
 import type { FileChange } from "./changes.ts"
-import { isSafeFileId } from "./task/identity.ts"
+import { checkSessionId, isSafeFileId } from "./task/identity.ts"
 
 const OptionalText = Schema.optional(Schema.String).pipe(Schema.catchDecoding(() => Effect.succeedNone))
 
@@ -41,11 +40,6 @@ const SessionRecord = Schema.Struct({
 export type SessionRecord = typeof SessionRecord.Type & { readonly lastActivity: Timestamp }
 
 export type SessionPatch = Partial<Omit<SessionRecord, "version" | "id">>
-
-export const checkSessionId = (id: string): string => {
-  if (isSafeFileId(id)) return id
-  throw new Refused({ message: `"${id}" is not a session id. One holds only letters, digits, ., _ and -.` })
-}
 
 export const recordFile = (paths: Paths, id: string): string =>
   join(paths.sessions, `${checkSessionId(id)}.json`)

@@ -20,7 +20,9 @@ export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => 
     paths.connectors,
   ]
   const inRoot = new Set(
-    [...folders, paths.config, paths.dismissed, paths.snoozed, paths.declined].map((path) => basename(path)),
+    [...folders, paths.config, paths.dismissed, paths.snoozed, paths.declined, paths.captureLog].map((path) =>
+      basename(path),
+    ),
   )
   const matters = (folder: string, name: string): boolean =>
     folder === paths.root

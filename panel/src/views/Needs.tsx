@@ -45,6 +45,10 @@ const askHowLong = (need: NamedNeed): void => {
   ask({ label: "Snooze", choices: (typed) => matching(choices, typed) })
 }
 
+/** With a minute's grace, so that an hour just chosen does not read as 59 minutes. */
+const timeLeft = (until: string): string =>
+  describeAge(new Date(now()).toISOString(), Date.parse(until) + 60_000)
+
 const pageOf = ({ kind, taskId, repo, action }: NamedNeed): string | undefined => {
   if (action.url) return action.url
   if (kind === "unpushed") return hrefOf("pending", repo)
@@ -59,7 +63,7 @@ const perform = ({ kind, taskId, action }: NamedNeed): unknown => {
   return own ? own.run() : showToast({ message: `${action.label}:`, toCopy: action.command, isWarning: true })
 }
 
-const NeedRow = (props: { readonly need: NamedNeed; readonly isSnoozed?: boolean }): JSX.Element => (
+const NeedRow = (props: { readonly need: NamedNeed; readonly until?: string }): JSX.Element => (
   <li class={`row need ${LOOKS[props.need.kind][1]}`}>
     <Icon name={LOOKS[props.need.kind][0]} />
     <span class="row-title">
@@ -88,13 +92,17 @@ const NeedRow = (props: { readonly need: NamedNeed; readonly isSnoozed?: boolean
         </button>
       </Show>
       <IconButton
-        icon={props.isSnoozed ? "undo" : "history"}
-        label={`${props.isSnoozed ? "Wake" : "Snooze"} ${props.need.title}`}
-        onClick={() => (props.isSnoozed ? snooze(props.need, "none") : askHowLong(props.need))}
+        icon={props.until ? "undo" : "history"}
+        label={`${props.until ? "Wake" : "Snooze"} ${props.need.title}`}
+        onClick={() => (props.until ? snooze(props.need, "none") : askHowLong(props.need))}
       />
     </span>
     <span class="row-detail">
-      {[props.need.detail, props.need.kind !== "meeting" && describeAge(props.need.at ?? "", now())]
+      {[
+        props.need.detail,
+        props.need.kind !== "meeting" && describeAge(props.need.at ?? "", now()),
+        props.until && `snoozed for ${timeLeft(props.until)}`,
+      ]
         .filter(Boolean)
         .join(" · ")}
     </span>
@@ -133,7 +141,9 @@ export const Needs = (): JSX.Element => {
           <For each={showsAll() ? desk.needs : desk.needs.slice(0, ROWS_SHOWN)}>
             {(need) => <NeedRow need={need} />}
           </For>
-          <For each={showsAll() ? desk.snoozed : []}>{(need) => <NeedRow need={need} isSnoozed />}</For>
+          <For each={showsAll() ? desk.snoozed : []}>
+            {(need) => <NeedRow need={need} until={need.until} />}
+          </For>
         </ul>
       </Section>
     </Show>

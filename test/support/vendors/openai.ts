@@ -1,6 +1,6 @@
 import { eventStream, freshId, type Vendor } from "./vendor.ts"
 
-export const openai: Vendor = {
+const withArguments = (more: object): Vendor => ({
   route: "/v1/responses",
   field: "input",
   resultMarker: '"function_call_output"',
@@ -11,7 +11,7 @@ export const openai: Vendor = {
           type: "function_call",
           call_id: freshId("call"),
           name: "exec_command",
-          arguments: JSON.stringify({ cmd: command, login: false }),
+          arguments: JSON.stringify({ cmd: command, login: false, ...more }),
         }
       : { type: "message", id: freshId("msg"), role: "assistant", content: [{ type: "output_text", text }] }
     return eventStream([
@@ -25,4 +25,12 @@ export const openai: Vendor = {
   },
   // Codex takes the address from its config.toml.
   env: () => ({ MOCK_API_KEY: "mock" }),
-}
+})
+
+export const openai = withArguments({})
+
+/** Each command asks to leave Codex's sandbox, which needs the person's permission. */
+export const openaiAskingLeave = withArguments({
+  sandbox_permissions: "require_escalated",
+  justification: "May I?",
+})

@@ -1,4 +1,5 @@
 import { basename } from "node:path"
+import { Refused } from "../../errors.ts"
 
 const MAX_SLUG_CHARACTERS = 60
 /** Leaves room for the date, a suffix and a temporary ending within a 255-byte file name. */
@@ -34,3 +35,8 @@ export const parseFileName = (file: string): { readonly id: string; readonly day
 /** Whether an id can name a file of its own, as session and insight files do. */
 export const isSafeFileId = (id: string): boolean =>
   /^[a-z0-9\xa1-\uffff][\w.\xa1-\uffff-]{0,199}$/i.test(id) && !id.includes("..")
+
+export const checkSessionId = (id: string): string => {
+  if (isSafeFileId(id)) return id
+  throw new Refused({ message: `"${id}" is not a session id. One holds only letters, digits, ., _ and -.` })
+}
