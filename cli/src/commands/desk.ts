@@ -13,13 +13,16 @@ import { compareText, count, joinParagraphs } from "@ledge/core/text.ts"
 import { mayHold, memoryView, termsOf } from "@ledge/core/views/memory.ts"
 import { isPending } from "@ledge/core/views/pending.ts"
 import { todayView } from "@ledge/core/views/today.ts"
+import { WorkLog } from "@ledge/core/worklog/work-log.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
 import { agendaTable, failureNotices } from "../render/outside.ts"
 import { pendingTable } from "../render/pending.ts"
 import { indent, problemList, section, taskPage, taskTable } from "../render/tasks.ts"
 import { weekItemTable } from "../render/week.ts"
+import { receiptText } from "../render/work-log.ts"
 import { bold, dim, progressLine } from "../terminal/output.ts"
+import { leftOut } from "./work-log.ts"
 
 const ifAny = <A>(items: ReadonlyArray<A>): ReadonlyArray<A> | undefined =>
   items.length > 0 ? items : undefined
@@ -140,7 +143,20 @@ const show = command({
   run: Effect.fnUntraced(function* ({ args: [id = ""] }) {
     const task = yield* (yield* Store).get(id)
     const day = yield* today
-    return { json: task, text: () => taskPage(task, day) }
+    // The task is worth showing even when history or the config cannot be read.
+    const found = yield* Effect.result((yield* WorkLog).receipt(task.id))
+    if (found._tag === "Failure")
+      return {
+        json: task,
+        text: () => taskPage(task, day),
+        notices: [`No receipt: ${found.failure.message}`],
+      }
+    const receipt = receiptText(found.success)
+    return {
+      json: receipt ? { ...task, receipt: found.success } : task,
+      text: () => taskPage(task, day, receipt),
+      notices: leftOut(found.success.problems),
+    }
   }),
 })
 

@@ -26,6 +26,7 @@ import { summarise } from "./summarise.ts"
 import { syncCommands } from "./sync.ts"
 import { undo } from "./undo.ts"
 import { weekCommands } from "./week.ts"
+import { workLogCommands } from "./work-log.ts"
 
 const help = command({
   name: "help",
@@ -51,6 +52,7 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "Agents", commands: [resume, handoff, ...sessionCommands, summarise, ...captureCommands] },
   { title: "History", commands: [...historyCommands, ...syncCommands] },
   { title: "Connectors", commands: [...connectorCommands, connectorBuiltin] },
+  { title: "Work log", commands: workLogCommands },
   { title: "Panel", commands: panelCommands },
   {
     title: "Set-up",

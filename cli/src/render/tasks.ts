@@ -65,7 +65,7 @@ export const problemList = (problems: ReadonlyArray<Problem>): string =>
 
 export const checkbox = (done: boolean): string => (done ? "[x]" : "[ ]")
 
-export const taskPage = (task: Task, today: Day): string => {
+export const taskPage = (task: Task, today: Day, receipt = ""): string => {
   const facts = [
     task.id,
     task.status,
@@ -88,6 +88,7 @@ export const taskPage = (task: Task, today: Day): string => {
     section("References", indent(task.references)),
     section("Notes", task.notes.map(({ date, body }) => `  ${dim(date)}\n${indent(body)}`).join("\n\n")),
     section("Also in the file", indent(task.extra)),
+    receipt,
     dim(withTilde(task.file)),
   )
 }

@@ -114,6 +114,20 @@ export const Settings = Schema.suspend(() =>
       {},
     ),
     projects: orElse(Schema.Record(Schema.String, Schema.Union([Schema.String, Words])), {}),
+    log: orElse(
+      Schema.Struct({
+        kinds: orElse(
+          Schema.Array(
+            Schema.String.check(
+              Schema.makeFilter((kind) => /^[^\s,\p{Lu}]+$/u.test(kind) || "Expected one word in lower case"),
+            ),
+          ),
+          [],
+        ),
+        fields: orElse(Words, []),
+      }),
+      {},
+    ),
     prices: orElse(
       Schema.Record(
         Schema.String,

@@ -46,7 +46,7 @@ const slicesByTool = ({ database, sessions, start, end }: Scope): Array<Slice> =
 }
 
 /** Names the local day of times that mostly come in order, working each day out once. */
-const dayNamer = (): ((at: number) => string) => {
+export const dayNamer = (): ((at: number) => string) => {
   let [day, start, end] = ["", 0, 0]
   return (at) => {
     if (at < start || at >= end) {

@@ -2,7 +2,7 @@ import type { Totals } from "./records.ts"
 import { addTokens, noTokens, type Slice } from "./slices.ts"
 
 /** The length of the union of spans that arrive in order of their start. */
-class Coverage {
+export class Coverage {
   milliseconds = 0
   private reach = 0
 

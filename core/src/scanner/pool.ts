@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { entryFile } from "../install.ts"
+import type { CommitsRequest, OwnCommits } from "../worklog/git/own-commits.ts"
 import type { Checkout } from "./checkout.ts"
 import type { FilesReport } from "./inspect-files.ts"
 import type { HistoryReport, HistoryRequest } from "./inspect-history.ts"
@@ -11,10 +12,12 @@ export type Job =
       readonly memoFile?: string | undefined
     }
   | (HistoryRequest & { readonly kind: "history" })
+  | (CommitsRequest & { readonly kind: "commits" })
 
 export interface JobResult {
   readonly files?: FilesReport
   readonly history?: HistoryReport
+  readonly commits?: OwnCommits
   readonly holdsHiddenWork?: boolean
   readonly failure?: string
 }

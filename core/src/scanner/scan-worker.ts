@@ -1,4 +1,5 @@
 import { messageOf } from "../thrown.ts"
+import { readCommits } from "../worklog/git/read-commits.ts"
 import type { TimeLeft } from "./git/history.ts"
 import { holdsHiddenWork } from "./hidden-work.ts"
 import { inspectFiles } from "./inspect-files.ts"
@@ -10,6 +11,7 @@ declare const self: Worker
 const run = (job: Job, timeLeft: TimeLeft): JobResult => {
   try {
     if (job.kind === "history") return { history: inspectHistory(job, timeLeft) }
+    if (job.kind === "commits") return { commits: readCommits(job, timeLeft) }
     if (job.kind === "files") return { files: inspectFiles(job.checkout, job.memoFile, timeLeft) }
     return { holdsHiddenWork: holdsHiddenWork(job.checkout, timeLeft) }
   } catch (error) {

@@ -85,7 +85,7 @@ const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
       remembers ? join(memos, `${kind}-${hashText(path)}.json`) : undefined
     const present = repositories.map(({ worktrees }) => worktrees.filter(({ isPresent }) => isPresent))
     const jobs = repositories.flatMap(
-      (repository, index): Array<Job> => [
+      (repository, index): Array<Exclude<Job, { readonly kind: "commits" }>> => [
         {
           kind: "history",
           repository,

@@ -10,6 +10,7 @@ import { hashText } from "../files.ts"
 import { applyChanges, changesSomething, type FileChange } from "./changes.ts"
 import { appendEntry, entriesNewestFirst, type JournalEntry, removeEntry } from "./journal-entries.ts"
 import { withLock } from "./lock.ts"
+import { prepareMilestones } from "./task/milestone-log.ts"
 import { entriesToUndo, reverseChanges, type UndoTarget, withStanding } from "./undo.ts"
 
 const ATTEMPTS = 5
@@ -95,7 +96,10 @@ const make = (paths: Paths): JournalMethods => {
         incidental,
       })),
     })
-    return applyChanges(changes, () => removeEntry(paths.journal, n))
+    const recordMilestones = prepareMilestones(paths, { changes, n, at: now, undoes })
+    const isApplied = applyChanges(changes, () => removeEntry(paths.journal, n))
+    if (isApplied) recordMilestones()
+    return isApplied
   }
 
   const commit = Effect.fnUntraced(function* <A>(plan: (context: WriteContext) => Write<A>) {

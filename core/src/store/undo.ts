@@ -17,8 +17,15 @@ export interface StandingEntry extends JournalEntry {
   readonly undone: boolean
 }
 
-export function* withStanding(newestFirst: Iterable<JournalEntry>): Generator<StandingEntry> {
-  const undoneNumbers = new Set<number>()
+interface Undoable {
+  readonly n?: number | undefined
+  readonly undoes?: ReadonlyArray<number> | undefined
+}
+
+export function* withStanding<A extends Undoable>(
+  newestFirst: Iterable<A>,
+): Generator<A & { readonly undone: boolean }> {
+  const undoneNumbers = new Set<number | undefined>()
   for (const entry of newestFirst) {
     const undone = undoneNumbers.has(entry.n)
     if (!undone) for (const n of entry.undoes ?? []) undoneNumbers.add(n)

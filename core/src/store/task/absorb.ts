@@ -6,7 +6,7 @@ import { layoutOf } from "./parse-body.ts"
 import type { TypedItems } from "./patch-body.ts"
 import type { Task } from "./task.ts"
 
-const labelled = (title: string, text: string): string => `[${title}] ${text.trim()}`.trim()
+export const labelled = (title: string, text: string): string => `[${title}] ${text.trim()}`.trim()
 
 /** What has no place of its own in the surviving task. */
 const remainderOf = ({ document, frontmatter, fields, body }: ParsedTask): string => {
