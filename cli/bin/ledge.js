@@ -7,8 +7,8 @@ const { join, resolve, sep } = require("node:path")
 
 const root = join(__dirname, "..", "..")
 const [, , command, ...rest] = process.argv
-const entry =
-  command === "hook" ? "hook-main" : command === "status" && rest.length === 0 ? "status-main" : "main"
+const isApart = command === "hook" || command === "capture" || (command === "status" && rest.length === 0)
+const entry = isApart ? `${command}-main` : "main"
 
 /** An installed copy changes only as a whole. In a checkout, any source file may. */
 const inputs = root.includes(`${sep}node_modules${sep}`)

@@ -15,6 +15,7 @@ import type { BunPlugin } from "bun"
 /** Each is bundled apart, so that a hook or a worker loads only its own code. */
 const ENTRIES = [
   "cli/src/main.ts",
+  "cli/src/capture-main.ts",
   "cli/src/hook-main.ts",
   "cli/src/hook-store.ts",
   "cli/src/status-main.ts",

@@ -1,3 +1,4 @@
+import { openingBrief } from "@ledge/core/capture/opening-brief.ts"
 import { Sessions } from "@ledge/core/capture/sessions.ts"
 import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
 import { NotFound } from "@ledge/core/errors.ts"
@@ -41,7 +42,7 @@ const brief = command({
   args: "<id>",
   summary: "Print an opening prompt for a new session on a task",
   run: Effect.fnUntraced(function* ({ args: [id = ""] }) {
-    const text = yield* (yield* Sessions).brief(id)
+    const text = yield* openingBrief(id)
     return { json: { brief: text }, text: () => text }
   }),
 })

@@ -1,6 +1,6 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { Sessions } from "../capture/sessions.ts"
+import { openingBrief } from "../capture/opening-brief.ts"
 import { folderOf } from "../capture/task-folder.ts"
 import { Config } from "../config/config.ts"
 import { Home } from "../config/home.ts"
@@ -97,7 +97,7 @@ export const planLaunch: (id: string, isFresh: boolean) => Outcome<Launch, CoreS
 
     const program = programOf("claude", yield* (yield* Config).settings)
     const sessionId = crypto.randomUUID()
-    const brief = yield* (yield* Sessions).brief(task.id)
+    const brief = yield* openingBrief(task.id)
     return yield* checked({
       command: [program, "--session-id", sessionId, inert(brief)],
       folder: folderOf(task),

@@ -114,10 +114,11 @@ const readDocument = (path: string, sink: RowSink, cursor: Cursor): void => {
  */
 export async function* readRows(path: string, sink: RowSink, cursor: Cursor): AsyncGenerator<void> {
   if (isDocument(path)) return readDocument(path, sink, cursor)
-  // Only the part that is written to takes up memory.
-  const carried = spareLines.pop() ?? Buffer.allocUnsafeSlow(MAX_LINE_BYTES)
+  let carried = spareLines.pop() ?? Buffer.alloc(0)
   let unfinished = 0
   const carry = (bytes: Buffer): void => {
+    // Only the part that is written to takes up memory, but asking for it starts a collection.
+    if (bytes.length > 0 && carried.length === 0) carried = Buffer.allocUnsafeSlow(MAX_LINE_BYTES)
     if (unfinished + bytes.length <= MAX_LINE_BYTES) bytes.copy(carried, unfinished)
     unfinished += bytes.length
   }

@@ -10,7 +10,7 @@ import { History } from "../history/history.ts"
 import type { SessionRow } from "../history/scope.ts"
 import { openingOf } from "../history/sessions.ts"
 import { withLock } from "../store/lock.ts"
-import { readSession, type SessionPatch, writeSession } from "../store/session-record.ts"
+import { EMPTY_LISTS, readSession, type SessionPatch, writeSession } from "../store/session-record.ts"
 import { type Captured, type CapturedSession, withCaptured } from "./captured.ts"
 import { happeningsSince, withEvidence } from "./evidence.ts"
 import { positionOf } from "./repository.ts"
@@ -35,8 +35,6 @@ export interface Recorded {
 const OVERLAP_MILLISECONDS = 10 * 60_000
 /** Any later, and what is checked out says little about where the session left it. */
 const FRESH_MILLISECONDS = 15 * 60_000
-
-const EMPTY = { version: 1, filesChanged: [], commits: [], todosTicked: [], todosAdded: [] } as const
 
 /** Reads what is new in a session's transcript into history and its record. `undefined` when history holds none of it. */
 export const recordFacts: (source: Source) => Outcome<Recorded | undefined, Home | History> =
@@ -75,7 +73,9 @@ export const recordFacts: (source: Source) => Outcome<Recorded | undefined, Home
     const repo = known?.repo ?? row.folder ?? folder
     const position = repo && now - ended < FRESH_MILLISECONDS ? yield* attempt(() => positionOf(repo)) : {}
     return yield* withLock(paths.lock, () => {
-      const before = withCaptured(readSession(paths, id) ?? { ...EMPTY, id, started, lastActivity })
+      const before = withCaptured(
+        readSession(paths, id) ?? { version: 1, ...EMPTY_LISTS, id, started, lastActivity },
+      )
       const hasNews = before.factsThrough !== ended
       const patch: SessionPatch & Captured = {
         agent: row.agent,

@@ -6,24 +6,20 @@ import { now, today, weekOf } from "../calendar.ts"
 import { Home, type Paths } from "../config/home.ts"
 import type { Outcome, Problem } from "../errors.ts"
 import { hashText, statIfPresent } from "../files.ts"
-import { readInsights } from "../store/insights.ts"
 import { withLock } from "../store/lock.ts"
 import { readSession, type SessionPatch, writeSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
-import { taskBrief } from "../views/brief.ts"
 import type { ContextFacts } from "../views/context.ts"
 import { itemsOn } from "../views/today.ts"
 import { chooseTask, linkedTasks, placeOf, soleFit } from "./choose-task.ts"
 import { recapOf } from "./recap.ts"
-import { folderOf } from "./task-folder.ts"
 
 export type Situation = ContextFacts | { readonly task: undefined; readonly problems: ReadonlyArray<Problem> }
 
 interface SessionsMethods {
   /** The task that a session in this folder is on, with what its brief needs. */
   situation(folder: string, sessionId: string | undefined, assignedTask?: string): Outcome<Situation>
-  brief(taskId: string): Outcome<string>
   /** Notes a sign of life, creating the record if need be. */
   touch(sessionId: string, patch: SessionPatch): Outcome<void>
   /** Links a session that was never linked to the task that it was started for. */
@@ -65,13 +61,6 @@ const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): S
       weekItems: itemsOn(week.week, day),
       problems: [...problems, ...week.problems],
     }
-  }),
-
-  brief: Effect.fnUntraced(function* (taskId) {
-    const task = yield* store.get(taskId)
-    const place = task.repo === undefined ? undefined : placeOf(folderOf(task))
-    const recap = recapOf(paths, task, place, undefined, yield* Clock.currentTimeMillis)
-    return taskBrief({ task, insights: readInsights(paths, task.id), recap })
   }),
 
   assign: (taskId, sessionId) =>

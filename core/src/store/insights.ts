@@ -1,23 +1,23 @@
 import { join } from "node:path"
-import * as Schema from "effect/Schema"
 import type { Timestamp } from "../calendar.ts"
 import type { Paths } from "../config/home.ts"
 import { formatJson, readJson, replaceFile } from "../files.ts"
+import { firstVersion, maybe, record, struct, type TypeOf, text } from "../shape.ts"
 import { isSafeFileId } from "./task/identity.ts"
 import type { Note, Task } from "./task/task.ts"
 
 /** Model-written titles for one task. */
-const Insights = Schema.Struct({
-  version: Schema.Literal(1),
-  headline: Schema.optional(Schema.String),
-  phase: Schema.optional(Schema.String),
-  notes: Schema.optional(Schema.Record(Schema.String, Schema.Unknown)),
-  plan: Schema.optional(Schema.Record(Schema.String, Schema.Unknown)),
+const isInsights = struct({
+  version: firstVersion,
+  headline: maybe(text),
+  phase: maybe(text),
+  notes: maybe(record),
+  plan: maybe(record),
 })
 
-const NoteInsight = Schema.Struct({ title: Schema.String, summary: Schema.optional(Schema.String) })
+const isNoteInsight = struct({ title: text, summary: maybe(text) })
 
-export type Insights = typeof Insights.Type
+export type Insights = TypeOf<typeof isInsights>
 
 export const insightsFile = (paths: Paths, taskId: string): string | undefined =>
   isSafeFileId(taskId) ? join(paths.insights, `${taskId}.json`) : undefined
@@ -25,7 +25,7 @@ export const insightsFile = (paths: Paths, taskId: string): string | undefined =
 export const readInsights = (paths: Paths, taskId: string): Insights | undefined => {
   const file = insightsFile(paths, taskId)
   const insights = file && readJson(file)
-  return Schema.is(Insights)(insights) ? insights : undefined
+  return isInsights(insights) ? insights : undefined
 }
 
 /** 32-bit FNV-1a over the text with its whitespace collapsed. The file format fixes this hash. */
@@ -40,7 +40,7 @@ const keyOfNote = ({ date, body }: Note): string => insightKey(`${date}\n${body}
 
 export const insightOfNote = (insights: Insights | undefined, note: Note): string | undefined => {
   const insight = insights?.notes?.[keyOfNote(note)]
-  return Schema.is(NoteInsight)(insight) ? insight.summary || insight.title : undefined
+  return isNoteInsight(insight) ? insight.summary || insight.title : undefined
 }
 
 export interface NewInsights {

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs"
 import { join, relative } from "node:path"
-import * as Schema from "effect/Schema"
 import type { Paths } from "../config/home.ts"
 import { listFolder, readJson, replaceFile, statIfPresent } from "../files.ts"
+import { firstVersion, flag, list, maybe, number, struct, type TypeOf, text } from "../shape.ts"
 
 const MAX_ENTRIES = 200
 const MAX_BYTES = 32 * 1024 * 1024
@@ -10,31 +10,29 @@ const MAX_BYTES = 32 * 1024 * 1024
 const PRUNE_EVERY = 20
 const LARGE_ENTRY_CHARACTERS = 256 * 1024
 
-const JournalEntry = Schema.suspend(() =>
-  Schema.Struct({
-    version: Schema.Literal(1),
-    n: Schema.Int,
-    at: Schema.String,
-    author: Schema.String,
-    summary: Schema.String,
-    /** Made by a hook, so a bare `undo` looks past it. */
-    automatic: Schema.optional(Schema.Boolean),
-    undoes: Schema.optional(Schema.Array(Schema.Int)),
-    files: Schema.Array(
-      Schema.Struct({
-        path: Schema.String,
-        movedTo: Schema.optional(Schema.String),
-        before: Schema.optional(Schema.String),
-        /** Where a removed symlink pointed. */
-        linkTo: Schema.optional(Schema.String),
-        afterHash: Schema.optional(Schema.String),
-        incidental: Schema.optional(Schema.Boolean),
-      }),
-    ),
-  }),
-)
+const isEntry = struct({
+  version: firstVersion,
+  n: number,
+  at: text,
+  author: text,
+  summary: text,
+  /** Made by a hook, so a bare `undo` looks past it. */
+  automatic: maybe(flag),
+  undoes: maybe(list(number)),
+  files: list(
+    struct({
+      path: text,
+      movedTo: maybe(text),
+      before: maybe(text),
+      /** Where a removed symlink pointed. */
+      linkTo: maybe(text),
+      afterHash: maybe(text),
+      incidental: maybe(flag),
+    }),
+  ),
+})
 
-export type JournalEntry = typeof JournalEntry.Type
+export type JournalEntry = TypeOf<typeof isEntry>
 
 const entryFile = (folder: string, n: number): string => join(folder, `${n}.json`)
 
@@ -47,7 +45,7 @@ const numbersNewestFirst = (folder: string): Array<number> =>
 export function* entriesNewestFirst(folder: string): Generator<JournalEntry> {
   for (const n of numbersNewestFirst(folder)) {
     const entry = readJson(entryFile(folder, n))
-    if (Schema.is(JournalEntry)(entry)) yield entry
+    if (isEntry(entry)) yield entry
   }
 }
 
@@ -63,9 +61,9 @@ const prune = (folder: string): void => {
 
 export const appendEntry = (folder: string, entry: Omit<JournalEntry, "version" | "n">): number => {
   const n = (numbersNewestFirst(folder)[0] ?? 0) + 1
-  const text = JSON.stringify({ version: 1, n, ...entry })
-  replaceFile(entryFile(folder, n), text)
-  if (n % PRUNE_EVERY === 0 || text.length > LARGE_ENTRY_CHARACTERS) prune(folder)
+  const json = JSON.stringify({ version: 1, n, ...entry })
+  replaceFile(entryFile(folder, n), json)
+  if (n % PRUNE_EVERY === 0 || json.length > LARGE_ENTRY_CHARACTERS) prune(folder)
   return n
 }
 

@@ -153,10 +153,9 @@ const taskNeed = (task: TaskRow, { outside, sessions, today, now }: NeedFacts): 
     return need("merged", pull.url ?? "", "its pull request is merged", "Finish", "done")
   if (planned !== undefined && planned < today)
     return need("overdue", planned, describeDay(planned, today), "Resume", "resume")
+  if (status !== "current" || planned !== undefined || pull !== undefined) return undefined
   const quietDays = Math.floor((now - Date.parse(updated)) / DAY)
-  const isStalled =
-    status === "current" && planned === undefined && quietDays >= STALLED_DAYS && pull === undefined
-  if (!isStalled || sessions.some((session) => session.task?.id === id)) return undefined
+  if (!(quietDays >= STALLED_DAYS) || sessions.some((session) => session.task?.id === id)) return undefined
   return need("stalled", updated, `not updated for ${quietDays} days`, "Park", "park")
 }
 

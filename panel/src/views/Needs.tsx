@@ -158,7 +158,13 @@ export const LiveSessions = (): JSX.Element => (
           {(session) => (
             <li>
               <a class="row" data-row={session.id} href={hrefOf("history", session.id)}>
-                <span class="dot" classList={{ live: session.state === "working" }} />
+                <span
+                  class="dot"
+                  classList={{
+                    live: session.state === "working",
+                    waiting: session.state === "permission" || session.state === "question",
+                  }}
+                />
                 <span class="row-title">{sessionTitle(session)}</span>
                 <span class="row-aside">{describeAge(session.since, now())}</span>
                 <span class="row-detail">
