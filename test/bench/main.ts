@@ -8,6 +8,7 @@ import { benchHistory, benchLargeHistory } from "./history.ts"
 import { benchPanel } from "./panel.ts"
 import { benchScan } from "./scan.ts"
 import { benchTray } from "./tray.ts"
+import { benchWorkLog } from "./work-log.ts"
 
 const SUITES = {
   hooks: benchHooks,
@@ -19,6 +20,7 @@ const SUITES = {
   connectors: benchConnectors,
   "history-large": benchLargeHistory,
   tray: benchTray,
+  "work-log": benchWorkLog,
 }
 
 const chosen = process.argv.slice(2)

@@ -44,14 +44,14 @@ const makeRepository = (box: Sandbox, cwd: string, commits: string[]) => {
 }
 
 /** Files as new as their index are re-read by every tool, which is not the everyday case. */
-const settle = (box: Sandbox, checkouts: string[]) => {
+export const settle = (box: Sandbox, checkouts: string[]) => {
   Bun.sleepSync(1100)
   for (const cwd of checkouts) box.git(cwd, "status")
   // Ledge remembers nothing about files under two seconds old.
   Bun.sleepSync(2100)
 }
 
-const manyRepositories = (box: Sandbox, count: number, filesEach: number) => {
+export const manyRepositories = (box: Sandbox, count: number, filesEach: number) => {
   const repos = Array.from({ length: count }, (_, n) => {
     const files = sourceFiles(filesEach / 2 + below(filesEach))
     const side = chance(0.2) ? [commit("side", { side: words(9) }, "refs/heads/main")] : []

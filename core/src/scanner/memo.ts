@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, rmSync, type Stats, statSync } from "node:fs"
 import { join } from "node:path"
 import { userHome } from "../config/locations.ts"
 import { listFolder, readJson, writeCache } from "../files.ts"
+import { ifPossible } from "../thrown.ts"
 
 /** Where one answer is kept between scans. */
 export interface Slot {
@@ -51,14 +52,7 @@ const fingerprint = (paths: ReadonlyArray<string>, stat: Stat, settledBefore = I
   return Bun.hash(numbers).toString(36)
 }
 
-/** A path may be too fresh, closed to us, just gone or not UTF-8. Then there is no memo, which costs only speed. */
-const ifPossible = <A>(act: () => A): A | undefined => {
-  try {
-    return act()
-  } catch {
-    return undefined
-  }
-}
+// A path may be too fresh, closed to us, just gone or not UTF-8. Then there is no memo, which costs only speed.
 
 /** The answer in the slot, if nothing that it came from has changed. */
 export const recall = <A>(slot: Slot | undefined): A | undefined =>

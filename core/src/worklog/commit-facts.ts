@@ -16,13 +16,32 @@ export interface Surroundings {
 }
 
 const MERGED_PULL = /^Merge pull request #(\d+) from [^/\s]+\/(\S+)/
+const MERGED_BRANCH = /^Merge branch '([^']+)'(?: into \S+)?$/
 const ABBREVIATED = 7
+
+/** The branch that a commit is on, or that its merge names. */
+const branchOf = (change: Change): string | undefined => {
+  const { subject } = change.merge ?? change
+  return change.branch ?? MERGED_PULL.exec(subject)?.[2] ?? MERGED_BRANCH.exec(subject)?.[1]
+}
+
+const pullIn = (subject: string, project: string, page: string | undefined): Reference | undefined => {
+  const number = (PULL_SUFFIX.exec(subject) ?? MERGED_PULL.exec(subject))?.[1]
+  return number === undefined ? undefined : numberedPull(number, project, page)
+}
 
 const factsOfFamily = (family: ReadonlyArray<Clone>, around: Surroundings): Array<Fact> => {
   const paths = family.map(({ path }) => path)
-  // Of several clones, the one with the most work gives its name.
-  const { path } = family.reduce((most, clone) => (clone.commits.length > most.commits.length ? clone : most))
-  const [project, page] = [around.projectOf(path), family.find((clone) => clone.page)?.page]
+  // A commit that several clones hold belongs to the one with the most work.
+  const homes = new Map(
+    family
+      .toReversed()
+      .sort((left, right) => left.commits.length - right.commits.length)
+      .flatMap(({ path, page, commits }) => {
+        const home = { project: around.projectOf(path), page }
+        return commits.map(({ sha }) => [sha, home])
+      }),
+  )
   const printed = around.printed.filter(({ repository }) => paths.includes(repository))
   const bySha = new Map(printed.map((fact) => [fact.references[0]?.id.slice(0, ABBREVIATED), fact]))
   const bySubject = Map.groupBy(printed, ({ text }) => text)
@@ -36,26 +55,25 @@ const factsOfFamily = (family: ReadonlyArray<Clone>, around: Surroundings): Arra
     copies.map((sha) => bySha.get(sha.slice(0, ABBREVIATED))).find(Boolean) ??
     bySubject.get(subject)?.find((fact) => Math.abs(fact.at - at) < 10 * 60_000)
 
-  const pullIn = (subject: string): Reference | undefined => {
-    const number = (PULL_SUFFIX.exec(subject) ?? MERGED_PULL.exec(subject))?.[1]
-    return number === undefined ? undefined : numberedPull(number, project, page)
-  }
-
   const changes = changesOf(family)
+  const parts = new Map(changes.map((change) => [(change.squash ?? change.merge)?.sha, change]))
   const taskOf = (change: Change): string | undefined => {
-    const branch = change.branch ?? MERGED_PULL.exec(change.subject)?.[2]
-    const part = change.isSquash ? changes.find(({ squash }) => squash?.sha === change.sha) : undefined
+    const branch = branchOf(change)
+    const part = parts.get(change.sha)
     return (
       printing(change)?.taskId ?? tasks.find((task) => task.branch === branch)?.id ?? (part && taskOf(part))
     )
   }
 
   return changes.flatMap((change): Array<Fact> => {
-    const { sha, at, subject, branch, isUnpushed, area, size, squash } = change
+    const { sha, at, subject, isUnpushed, area, size, squash, merge } = change
+    const [branch, { project = "", page } = {}] = [branchOf(change), homes.get(sha)]
     const isMerge = change.parents.length > 1
     if (isMerge && !(change.isLanded && MERGED_PULL.test(subject))) return []
     const known = pulls.find((pull) => pull.branch === branch && pull.state !== "closed")
-    const pull = pullIn((squash ?? change).subject) ?? (known?.url ? pullReference(known.url) : undefined)
+    const pull =
+      pullIn((squash ?? merge ?? change).subject, project, page) ??
+      (known?.url ? pullReference(known.url) : undefined)
     const text = (isMerge && change.listed?.[0]) || subject.replace(PULL_SUFFIX, "")
     const reference = commitReference(sha, isUnpushed ? undefined : page)
     const common = { at, text, project, taskId: taskOf(change) }
@@ -68,7 +86,8 @@ const factsOfFamily = (family: ReadonlyArray<Clone>, around: Surroundings): Arra
         references: [reference],
         sessionId: printing(change)?.sessionId,
         landedAt:
-          squash?.at ?? (change.isLanded || (known?.state === "merged" && !isUnpushed) ? at : undefined),
+          (squash ?? merge)?.at ??
+          (change.isLanded || (known?.state === "merged" && !isUnpushed) ? at : undefined),
         pull: pull ?? (squash && commitReference(squash.sha, squash.isUnpushed ? undefined : page)),
         isUnpushed: isUnpushed && !squash,
         branch,

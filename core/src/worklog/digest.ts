@@ -21,7 +21,7 @@ export interface Limits {
 }
 
 type Facts = ReadonlyArray<Fact>
-type Placed = readonly [isShipped: boolean, item: ReportItem]
+type Placed = readonly [section: "shipped" | "inProgress" | "other", item: ReportItem]
 
 /** A shorter session that left nothing behind was a question rather than a piece of work. */
 const NOTABLE_SECONDS = 5 * 60
@@ -64,7 +64,9 @@ const taskItem = (
   const isFinished = facts.some(({ action }) => action === "finished")
   const ticks = ofKind(facts, "tick")
   const named =
-    ticks.length > 0 ? ticks.slice(-limit).map(wordingOf) : highlights(ofKind(facts, "commit"), limit)
+    ticks.length > 0
+      ? ticks.slice(-limit).map(({ text }) => ({ text: `Done: ${text}` }))
+      : highlights(ofKind(facts, "commit"), limit)
   const note = ofKind(facts, "note").findLast(({ isLogged }) => !isLogged)
   const points = [
     ...named.filter(({ text }) => text !== task.title),
@@ -81,7 +83,7 @@ const taskItem = (
   )
   const references = [taskReference(task.id), ...(pull?.url ? [pullReference(pull.url)] : [])]
   const item = itemOf(titleOf(task), [...facts, { ...(facts[0] as Fact), references }], { points, status })
-  return [isFinished, { ...item, project: task.project || item.project }]
+  return [isFinished ? "shipped" : "inProgress", { ...item, project: task.project || item.project }]
 }
 
 /** A pull request or a branch, with its commits. */
@@ -97,17 +99,13 @@ const branchItem = (facts: Facts, all: Gathered, limit: number): Placed => {
     merge ?? (known && { text: known.title }) ?? commits.toSorted(byWeight)[0] ?? (facts[0] as Fact)
   const branch = facts.find((fact) => fact.branch)?.branch
   const standing =
-    known && all.end > all.now
-      ? standingOf(known)
-      : pulls.length > 0
-        ? "pull request opened"
-        : branch && `on ${branch}`
+    known && all.end > all.now ? standingOf(known) : pulls.length > 0 ? "opened" : branch && `on ${branch}`
   const points = highlights(
     commits.filter(({ text }) => text !== lead.text),
     limit - 1,
   )
   return [
-    isShipped,
+    isShipped ? "shipped" : "inProgress",
     itemOf(sentenceOf(lead), facts, { points, status: joined(!isShipped && standing, unpushedIn(facts)) }),
   ]
 }
@@ -142,23 +140,26 @@ const landedItems = (commits: Facts, { lines, points }: Limits): Array<ReportIte
       : ""
   return [
     ...items,
-    itemOf({ text: `Smaller changes${where}`, agent: rest.find(({ agent }) => agent)?.agent }, rest),
+    itemOf({ text: `Other changes${where}`, agent: rest.find(({ agent }) => agent)?.agent }, rest, {
+      points: highlights(rest, points - 1),
+    }),
   ]
 }
 
-/** Sessions that left no commit. When a project has nothing else to show, even a short one is named. */
-const sessionItems = (facts: Facts): Array<ReportItem> => {
+/** Sessions that left no commit, of which it is not known whether they are finished. */
+const sessionItems = (facts: Facts, isAllThereIs: boolean): Array<ReportItem> => {
   const fruitful = new Set(facts.filter(({ kind }) => kind !== "session").map(({ sessionId }) => sessionId))
-  const sessions = [...Map.groupBy(ofKind(facts, "session"), ({ text }) => text).values()]
+  const least = fruitful.size > 0 ? NOTABLE_SECONDS : isAllThereIs ? 0 : 60
+  return [...Map.groupBy(ofKind(facts, "session"), ({ agent, text }) => `${agent} ${text}`).values()]
     .filter((sittings) => !sittings.some(({ sessionId }) => fruitful.has(sessionId)))
     .map((sittings) => ({ sittings, seconds: activeSecondsOf(sittings) }))
     .sort((left, right) => right.seconds - left.seconds)
-  return sessions
-    .filter(({ seconds }, index) => seconds >= NOTABLE_SECONDS || (index === 0 && fruitful.size === 0))
+    .filter(({ seconds }, index) => seconds >= (index === 0 ? least : NOTABLE_SECONDS))
     .slice(0, NAMED_SESSIONS)
     .map(({ sittings, seconds }) => {
-      const { agent, ...first } = sittings[0] as Fact
-      return itemOf({ ...first, agent }, sittings, { status: `${describeDuration(seconds)} with ${agent}` })
+      const first = sittings[0] as Fact
+      const status = `${seconds > 0 ? `${describeDuration(seconds)} ` : ""}with ${first.agent}`
+      return itemOf({ ...first, text: `Worked on “${first.text}”` }, sittings, { status })
     })
 }
 
@@ -180,8 +181,8 @@ const projectItems = (facts: Facts, all: Gathered, limits: Limits): Array<Placed
   groups.delete("")
   return [
     ...[...groups.values()].map((group) => branchItem(group, all, limits.points)),
-    ...landed.map((item): Placed => [true, item]),
-    ...sessionItems(facts).map((item): Placed => [false, item]),
+    ...landed.map((item): Placed => ["shipped", item]),
+    ...sessionItems(facts, all.facts.length === facts.length).map((item): Placed => ["other", item]),
   ]
 }
 
@@ -250,25 +251,26 @@ export const digestOf = (all: Gathered, limits: Limits): Digest => {
   const sizeOf = ({ project }: ReportItem): number => (project && sizes.get(project)?.length) || 0
   const named = (items: ReadonlyArray<ReportItem>): Array<ReportItem> =>
     items.map((item) => ({ ...item, project: nameOf(item.project) }))
-  const section = (wanted: boolean): Array<ReportItem> =>
+  const section = (wanted: Placed[0]): Array<ReportItem> =>
     named(
-      placed
-        .flatMap(([isShipped, item]) => (isShipped === wanted ? item : []))
-        .sort((a, b) => sizeOf(b) - sizeOf(a)),
+      placed.flatMap(([place, item]) => (place === wanted ? item : [])).sort((a, b) => sizeOf(b) - sizeOf(a)),
     )
   return {
-    shipped: section(true),
-    inProgress: section(false),
+    shipped: section("shipped"),
+    inProgress: section("inProgress"),
     decisions: named(statedAs(({ kind }) => kind === "decision").map((parts) => statedItem(parts, all))),
     blockers: named([
       ...statedAs((fact) => fact.kind === "blocker" && isOpen(fact)).map((parts) => statedItem(parts, all)),
       ...blockersOf(all),
     ]),
-    other: named(
-      statedAs(({ kind }) => kind !== "decision" && kind !== "blocker").map((parts) => ({
-        ...statedItem(parts, all),
-        topic: parts[0]?.kind === "note" ? undefined : parts[0]?.kind,
-      })),
-    ),
+    other: [
+      ...named(
+        statedAs(({ kind }) => kind !== "decision" && kind !== "blocker").map((parts) => ({
+          ...statedItem(parts, all),
+          topic: parts[0]?.kind === "note" ? undefined : parts[0]?.kind,
+        })),
+      ),
+      ...section("other"),
+    ],
   }
 }

@@ -15,7 +15,7 @@ export interface Fact extends Omit<LogEntry, "start" | "end" | "precision" | "ac
   /** For a commit or pull request, when it reached the default branch. */
   readonly landedAt?: number | undefined
   readonly isUnpushed?: boolean | undefined
-  /** The part of the repository that a commit is about, and how many files it changed. */
+  /** The part of the repository that a commit is about, and a measure of the files that it changed. */
   readonly area?: string | undefined
   readonly size?: number | undefined
   /** The pull request that a commit belongs to. */

@@ -101,15 +101,24 @@ const summaryOf = (
     ...did("ticked off", amountOf("finished") > 0 ? 0 : ofKind(facts, "tick").length, "item"),
     ...did("made", ofKind(facts, "commit").length, "commit"),
   ])
-  const names = time.map(({ project }) => project).filter(Boolean)
+  const nameOf = projectNamer(facts.map(({ project }) => project))
+  const deedful = new Set(
+    facts
+      .filter(({ kind, isLogged }) => kind !== "session" && !isLogged)
+      .map(({ project }) => nameOf(project)),
+  )
+  const busiestFirst = time.map(({ project }) => project)
+  const names = (
+    deeds ? [...new Set([...busiestFirst, ...deedful])].filter((name) => deedful.has(name)) : busiestFirst
+  ).filter(Boolean)
   const where =
     names.length > 3
       ? `${names.slice(0, 2).join(", ")} and ${names.length - 2} other projects`
       : listOf(names)
+  const lead = deeds || did("had", sessionsIn(facts), "agent session")[0]
   const [seconds, days] = [activeSecondsOf(facts), workedDaysOf(facts).length]
   return [
-    (deeds || where) &&
-      `${deeds.replace(/^./, (letter) => letter.toUpperCase()) || "Worked"}${where && ` in ${where}`}.`,
+    lead && `${lead.replace(/^./, (letter) => letter.toUpperCase())}${where && ` in ${where}`}.`,
     seconds >= 60 && `${describeDuration(seconds)} of active time${days > 1 ? ` over ${days} days` : ""}.`,
     blockers.length > 0 && `${count(blockers.length, "blocker")}.`,
   ]

@@ -9,6 +9,7 @@ import { shortId } from "../views/amounts.ts"
 import type { Surroundings } from "./commit-facts.ts"
 import { type Fact, nextMidnight, PAUSE_MILLISECONDS, type Span } from "./fact.ts"
 import { commitReference, pullReference } from "./links.ts"
+import { gistOf } from "./subjects.ts"
 
 export interface SessionFacts extends Pick<Surroundings, "printed"> {
   /** Sittings, and the pull requests that they opened. */
@@ -58,7 +59,7 @@ export const sessionFacts = (paths: Paths, scope: Scope, pulls: ReadonlyArray<Kn
         kind: "session",
         at: spans[0]?.[0] ?? row.started,
         spans,
-        text: modelTitle || title || "Untitled session",
+        text: modelTitle || gistOf(title) || "Untitled session",
         isModelWritten: modelTitle ? true : undefined,
         references: [{ kind: "session", id, label: shortId(id) }],
       })
@@ -78,8 +79,9 @@ export const sessionFacts = (paths: Paths, scope: Scope, pulls: ReadonlyArray<Kn
           kind: "pull",
           action: "opened",
           at,
-          text: known?.title ?? `Pull request ${reference.label}`,
+          text: known?.title ?? (modelTitle || gistOf(title) || "Untitled pull request"),
           branch: known?.branch ?? printed.findLast((fact) => fact.sessionId === id)?.branch ?? common.branch,
+          isModelWritten: modelTitle && !known ? true : undefined,
           landedAt: known?.state === "merged" ? at : undefined,
           references: [reference],
         })

@@ -5,7 +5,7 @@ const CONVENTIONAL =
   /^(feat|fix|perf|refactor|revert|docs?|tests?|chore|ci|build|style)(?:\(([^)]+)\))?!?: +(.+)/i
 const UPKEEP_TYPE = /^(?:docs?|tests?|chore|ci|build|style)$/i
 const UPKEEP_WORDS =
-  /^(?:(?:fixup|squash|amend)!|(?:wip|bump|lint|fmt|reformat|tidy|clean ?up|checkpoint|address (?:review|comments|feedback))\b|(?:fix|update|format)\w*(?: (?:the |a )?(?:tests?|lint\w*|ci|build|readme(?:\.md)?|changelog|deps|dependencies|lock ?file))?\.?$)|\btypos?\b/i
+  /^(?:(?:fixup|squash|amend)!|(?:wip|test|document|add tests?|update (?:the )?docs?|bump|lint|fmt|reformat|tidy|clean ?up|checkpoint|address (?:review|comments|feedback))\b|(?:fix|update|format)\w*(?: (?:the |a )?(?:tests?|lint\w*|ci|build|readme(?:\.md)?|changelog|deps|dependencies|lock ?file))?\.?$)|\btypos?\b/i
 
 export const wordingOf = ({ text, isModelWritten, agent }: Wording): Wording => ({
   text,
@@ -34,6 +34,16 @@ export const sentenceOf = (fact: Wording): Wording => {
   // A name such as iOS or retry_worker keeps its case.
   const capital = text.replace(/^[a-z](?=[a-z]*(?: |$))/, (letter) => letter.toUpperCase())
   return { ...wordingOf(fact), text: capital.replace(/(?<!\.)\.$/, "") }
+}
+
+const PLEASANTRY =
+  /^(?:(?:hi|hey|ok(?:ay)?|please|now|so|plan|(?:can|could|would|will) you|let's|I(?:'d| would| do)? (?:like|want|need)(?: you)? to)[\s,:!]+)+/i
+
+/** A session's title is often its first prompt, cut short. This keeps the request, up to a whole word. */
+export const gistOf = (title: string): string => {
+  const request = title.replace(PLEASANTRY, "") || title
+  const [clause] = /^.{20,}?(?=[.?!] |[。？！]|, I\b)/u.exec(request) ?? []
+  return sentenceOf({ text: clause ?? request.replace(/,? \S{0,24}…$/u, "…") }).text
 }
 
 /** The commits that most deserve a mention come first. */

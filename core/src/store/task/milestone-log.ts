@@ -3,6 +3,7 @@ import { dirname, join } from "node:path"
 import { type Timestamp, timestampAt } from "../../calendar.ts"
 import type { Paths } from "../../config/home.ts"
 import { ensureFolder, statIfPresent } from "../../files.ts"
+import { ifPossible } from "../../thrown.ts"
 import type { FileChange } from "../changes.ts"
 import { insightKey } from "../insights.ts"
 import { labelled } from "./absorb.ts"
@@ -114,16 +115,10 @@ const linesFor = (
   })
 }
 
-/** A record that cannot be made must not fail the write. What it misses is later taken for an editor's work. */
-const ifPossible = <A>(work: () => A): A | undefined => {
-  try {
-    return work()
-  } catch {
-    return undefined
-  }
-}
-
-/** Call this under the lock before a write, and what it returns once the write is in place. */
+/**
+ * Call this under the lock before a write, and what it returns once the write is in place. It never fails the
+ * write: what it misses is later taken for an editor's work.
+ */
 export const prepareMilestones = (paths: Paths, write: Committing): (() => void) => {
   const pending = ifPossible(() => linesFor(paths, write))?.filter(([, lines]) => lines.length > 0) ?? []
   return () =>

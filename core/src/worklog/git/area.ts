@@ -13,13 +13,25 @@ const areaOfFile = (file: string): string | undefined =>
     .slice(0, 2)
     .join("/") || undefined
 
-/** The folder, at most two names deep, in which most of a commit's own files lie. */
-export const areaOf = (files: ReadonlyArray<string>): string | undefined => {
-  const own = files.filter((file) => !SUPPORTING.test(file))
-  const areas = (own.length > 0 ? own : files).flatMap((file) => areaOfFile(file) ?? [])
-  const largest = (names: ReadonlyArray<string>, key: (name: string) => unknown): Array<string> =>
-    [...Map.groupBy(names, key).values()].sort((left, right) => right.length - left.length)[0] ?? []
-  const inTop = largest(areas, (area) => area.split("/")[0])
-  const deepest = largest(inTop, (area) => area)
-  return 2 * deepest.length > inTop.length ? deepest[0] : inTop[0]?.split("/")[0]
+export interface ChangedFile {
+  readonly path: string
+  readonly isNew: boolean
+}
+
+/** New files say more about a commit than the old ones that it had to touch. */
+const weightOf = ({ path, isNew }: ChangedFile): number => (SUPPORTING.test(path) ? 0.25 : isNew ? 4 : 1)
+
+export const sizeOf = (files: ReadonlyArray<ChangedFile>): number =>
+  files.reduce((sum, file) => sum + weightOf(file), 0)
+
+/** The folder, at most two names deep, in which most of a commit lies. */
+export const areaOf = (files: ReadonlyArray<ChangedFile>): string | undefined => {
+  const placed = files.map((file) => ({ ...file, area: areaOfFile(file.path) })).filter(({ area }) => area)
+  const heaviest = (some: typeof placed, depth: number): typeof placed =>
+    [...Map.groupBy(some, ({ area }) => area?.split("/", depth).join()).values()].sort(
+      (left, right) => sizeOf(right) - sizeOf(left),
+    )[0] ?? []
+  const top = heaviest(placed, 1)
+  const deep = heaviest(top, 2)
+  return 5 * sizeOf(deep) > 2 * sizeOf(top) ? deep[0]?.area : top[0]?.area?.split("/")[0]
 }

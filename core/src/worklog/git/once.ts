@@ -10,6 +10,8 @@ export interface Change extends OwnCommit {
   readonly squash?: OwnCommit | undefined
   /** It is such a commit, and so no work of its own. */
   readonly isSquash: boolean
+  /** The merge commit that took it there. */
+  readonly merge?: OwnCommit | undefined
 }
 
 /** Groups the things that share any key, directly or through others. */
@@ -73,12 +75,27 @@ const squashesOf = (commits: ReadonlyArray<OwnCommit>): Map<string, OwnCommit> =
   return squashes
 }
 
+/** The merge that brought each commit into the default branch. */
+const mergesOf = (commits: ReadonlyArray<OwnCommit>): Map<string, OwnCommit> => {
+  const aside = new Map(commits.filter(({ isMainline }) => !isMainline).map((commit) => [commit.sha, commit]))
+  const merges = new Map<string, OwnCommit>()
+  for (const merge of commits
+    .filter(({ isMainline }) => isMainline)
+    .sort((left, right) => left.at - right.at)) {
+    let commit = aside.get(merge.parents[1] ?? "")
+    for (; commit && !merges.has(commit.sha); commit = aside.get(commit.parents[0] ?? ""))
+      merges.set(commit.sha, merge)
+  }
+  return merges
+}
+
 /** The commits of one family of clones, each once. */
 export const changesOf = (family: ReadonlyArray<Clone>): Array<Change> => {
   const groups = copiesAmong(family.flatMap(({ commits }) => commits)).map((copies) =>
     copies.sort(byAuthority),
   )
-  const squashes = squashesOf(groups.map(([best]) => best as OwnCommit))
+  const chosen = groups.map(([best]) => best as OwnCommit)
+  const [squashes, merges] = [squashesOf(chosen), mergesOf(chosen)]
   const squashing = new Set(squashes.values())
   return groups.map((copies) => {
     const best = copies[0] as OwnCommit
@@ -87,6 +104,7 @@ export const changesOf = (family: ReadonlyArray<Clone>): Array<Change> => {
       copies: copies.map(({ sha }) => sha),
       squash: squashes.get(best.sha),
       isSquash: squashing.has(best),
+      merge: merges.get(best.sha),
     }
   })
 }

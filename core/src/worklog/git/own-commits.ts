@@ -14,6 +14,8 @@ export interface OwnCommit {
   /** A branch that holds it, unless the default branch does. */
   readonly branch?: string | undefined
   readonly isLanded: boolean
+  /** It is on the default branch's own line, rather than brought in by one of the user's merges. */
+  readonly isMainline: boolean
   readonly isUnpushed: boolean
   readonly area?: string | undefined
   readonly size: number

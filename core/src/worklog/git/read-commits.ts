@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { absolutePath, userHome } from "../../config/locations.ts"
 import { statIfPresent } from "../../files.ts"
@@ -9,7 +10,7 @@ import { type GitSettings, personalFolder } from "../../scanner/git/libgit2.ts"
 import { runGit } from "../../scanner/git/run.ts"
 import { startMemo } from "../../scanner/memo.ts"
 import { pageOfRemote, remoteIdentity } from "../links.ts"
-import { areaOf } from "./area.ts"
+import { areaOf, type ChangedFile, sizeOf } from "./area.ts"
 import type { CommitsRequest, OwnCommit, OwnCommits } from "./own-commits.ts"
 
 type Git = (args: ReadonlyArray<string>, config?: Readonly<Record<string, string>>) => string
@@ -54,20 +55,30 @@ const inputsOf = (repository: Repository, configuration: Configuration): Array<s
 const defaultBranches = (
   { main }: Repository,
   { values }: GitSettings,
-  remotes: ReadonlyArray<string>,
+  urls: ReadonlyMap<string, string>,
 ): Array<string> => {
-  const named = remotes.flatMap((remote) => {
+  const named = [...urls].flatMap(([remote, url]) => {
+    // In a clone of another working folder, this is only the branch that was checked out there.
+    if (existsSync(resolve(main.path, url, ".git"))) return []
     const head = readGitFile(main.commonDir, "refs", "remotes", remote, "HEAD")
     return head?.startsWith("ref: ") ? head.slice(`ref: refs/remotes/${remote}/`.length) : []
   })
   const names = new Set([...named, "main", "master", "trunk", values.get("init.defaultbranch") ?? "main"])
-  const places = ["heads", ...remotes.map((remote) => `remotes/${remote}`)]
+  const places = ["heads", ...urls.keys().map((remote) => `remotes/${remote}`)]
   return places.flatMap((place) => [...names].map((name) => `refs/${place}/${name}`))
 }
 
 const FORMAT = "--format=%x00%x01%H%x00%T%x00%P%x00%at%x00%ct%x00%S%x00%s%x00%b"
 /** Whatever the config says, no program compares or verifies, and every commit lists its files. */
-const PLAIN = ["--name-only", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-notes", "--root", "-z"]
+const PLAIN = [
+  "--name-status",
+  "--no-renames",
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-notes",
+  "--root",
+  "-z",
+]
 
 const listedIn = (body: string, isMerge: boolean): Array<string> | undefined => {
   const listed = isMerge
@@ -75,6 +86,12 @@ const listedIn = (body: string, isMerge: boolean): Array<string> | undefined => 
     : Array.from(body.matchAll(/^(?:\* |commit (?=[\da-f]{40}))(.+)$/gm), ([, text = ""]) => text.trim())
   return listed[0] ? listed : undefined
 }
+
+/** Git lists each file as a letter for its change, then its path. */
+const filesIn = (parts: ReadonlyArray<string>): Array<ChangedFile> =>
+  parts.flatMap((path, index) =>
+    index % 2 === 1 && path ? { path, isNew: parts[index - 1]?.trim() === "A" } : [],
+  )
 
 const commitsIn = (git: Git, { repository, since }: CommitsRequest, settings: GitSettings): OwnCommits => {
   const { values } = settings
@@ -109,7 +126,10 @@ const commitsIn = (git: Git, { repository, since }: CommitsRequest, settings: Gi
 
   const reachedFrom = (...refs: ReadonlyArray<string>): Set<string> =>
     new Set(log("--format=%H", ...refs).split("\n"))
-  const landed = reachedFrom(...defaultBranches(repository, settings, [...urls.keys()]))
+  const defaults = defaultBranches(repository, settings, urls)
+  const landed = reachedFrom(...defaults)
+  const hasMerges = records.some((record) => record.split("\0", 3)[2]?.includes(" "))
+  const mainline = hasMerges ? reachedFrom("--first-parent", ...defaults) : landed
   const pushed = urls.size > 0 ? reachedFrom("--remotes") : undefined
   const commits = records.map((record): OwnCommit => {
     const [
@@ -123,7 +143,7 @@ const commitsIn = (git: Git, { repository, since }: CommitsRequest, settings: Gi
       body = "",
       ...names
     ] = record.split("\0")
-    const [parents, files] = [parentList.split(" "), names.map((name) => name.trim()).filter(Boolean)]
+    const [parents, files] = [parentList.split(" "), filesIn(names)]
     const remote = urls.keys().find((name) => source.startsWith(`${name}/`))
     const isLanded = landed.has(sha)
     return {
@@ -137,9 +157,10 @@ const commitsIn = (git: Git, { repository, since }: CommitsRequest, settings: Gi
       branch:
         isLanded || detached.includes(source) ? undefined : source.slice(remote ? remote.length + 1 : 0),
       isLanded,
+      isMainline: mainline.has(sha),
       isUnpushed: pushed?.has(sha) === false,
       area: areaOf(files),
-      size: files.length,
+      size: sizeOf(files),
     }
   })
   return { ...place, commits }
