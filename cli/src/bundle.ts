@@ -21,6 +21,7 @@ const ENTRIES = [
   "cli/src/status-main.ts",
   "core/src/scanner/scan-worker.ts",
   "core/src/history/sync-worker.ts",
+  "core/src/snapshots/snapshot-hook.ts",
   "core/src/store/markdown/yaml.ts",
 ]
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs"
 import { decodeHookEvent } from "@ledge/core/agents/hook-event.ts"
 import { logHookFailure } from "@ledge/core/capture/hook-log.ts"
 import { notePresence } from "@ledge/core/capture/presence.ts"
@@ -5,6 +6,7 @@ import { startCapture } from "@ledge/core/capture/start-capture.ts"
 import { ledgeHome } from "@ledge/core/config/locations.ts"
 import { pathsOf } from "@ledge/core/config/paths.ts"
 import { entryFile } from "@ledge/core/install.ts"
+import type * as SnapshotHook from "@ledge/core/snapshots/snapshot-hook.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
 import type * as HookStore from "./hook-store.ts"
 
@@ -26,6 +28,10 @@ const hook = async (): Promise<void> => {
   const event = decodeHookEvent(await Bun.stdin.text())
   eventName = event.name
   notePresence(paths.live, event, Date.now())
+  if ((event.kind === "prompt" || event.kind === "turn-end") && existsSync(paths.snapshotsOn)) {
+    const { snapshotAt }: typeof SnapshotHook = require(entryFile("core/src/snapshots/snapshot-hook.ts"))
+    await snapshotAt(event, paths)
+  }
   startCapture(paths, event)
   if (event.kind !== "start") return
   const { handle }: typeof HookStore = require(entryFile("cli/src/hook-store.ts"))

@@ -4,6 +4,7 @@ import type { Day, WeekId } from "./calendar.ts"
 import type { Settings } from "./config/settings.ts"
 import { GROUPINGS, type Hit, type SessionPage, type SessionSummary, type Stats } from "./history/records.ts"
 import type { MergedBranch } from "./scanner/pending.ts"
+import type { Restoration, TurnDiff } from "./snapshots/records.ts"
 import type { ChangeRecord } from "./store/journal.ts"
 import type { SessionRecord } from "./store/session-record.ts"
 import type { Task } from "./store/task/task.ts"
@@ -98,6 +99,15 @@ export const Requests = {
   catchUp: Schema.Struct({}),
   forget: Schema.Struct({ id: Text }),
 
+  turnDiff: Schema.Struct({ id: Text, turn: Schema.Natural }),
+  restore: Schema.Struct({
+    id: Text,
+    turn: Schema.optional(Schema.Natural),
+    moment: Schema.Literals(["before", "after"]),
+    isChangedOnly: Schema.Boolean,
+    isPreview: Schema.Boolean,
+  }),
+
   settings: Schema.Struct({}),
   setSetting: Schema.Struct({ name: Schema.Literals(PANEL_SETTINGS), value: Schema.Json }),
 }
@@ -162,6 +172,8 @@ interface Answers {
   readonly session: TurnsPage
   readonly search: ReadonlyArray<Hit>
   readonly stats: Stats
+  readonly turnDiff: TurnDiff | null
+  readonly restore: Restoration
   readonly settings: Pick<Settings, "roots" | "scan" | "ui" | "history"> & {
     readonly privacy: Omit<Settings["privacy"], "patterns" | "allowRemotePromptTransfer">
     readonly file: string

@@ -7,6 +7,7 @@ import "./styles/lists.css"
 import "./styles/detail.css"
 import "./styles/overlays.css"
 import "./styles/history.css"
+import "./styles/changes.css"
 import "./styles/needs.css"
 import "./styles/stats.css"
 

@@ -7,6 +7,7 @@ import { benchDesk, benchHooks } from "./desk.ts"
 import { benchHistory, benchLargeHistory } from "./history.ts"
 import { benchPanel } from "./panel.ts"
 import { benchScan } from "./scan.ts"
+import { benchSnapshots } from "./snapshots.ts"
 import { benchTray } from "./tray.ts"
 import { benchWorkLog } from "./work-log.ts"
 
@@ -17,6 +18,7 @@ const SUITES = {
   panel: benchPanel,
   history: benchHistory,
   capture: benchCapture,
+  snapshots: benchSnapshots,
   connectors: benchConnectors,
   "history-large": benchLargeHistory,
   tray: benchTray,

@@ -1,11 +1,11 @@
 import { anthropic } from "./vendors/anthropic.ts"
-import type { Vendor } from "./vendors/vendor.ts"
+import type { ToolCall, Vendor } from "./vendors/vendor.ts"
 
-/** One turn of a scripted model: shell commands to run in order, then what to say. */
+/** One turn of a scripted model: shell commands or tool calls to make in order, then what to say. */
 export interface Script {
   /** Text that marks the prompt this answers. The latest one in the conversation wins. */
   prompt: string
-  commands?: string[]
+  commands?: (string | ToolCall)[]
   reply: string
 }
 
@@ -17,6 +17,7 @@ const nextStep = (scripts: Script[], conversation: string, resultMarker: string)
     .sort((a, b) => position(b) - position(a))[0]
   if (script === undefined) return { text: "OK" }
   const command = script.commands?.[conversation.slice(position(script)).split(resultMarker).length - 1]
+  if (typeof command === "object") return { tool: command }
   return command ? { command } : { text: script.reply }
 }
 

@@ -3,7 +3,7 @@ import { Home, type Paths } from "@ledge/core/config/home.ts"
 import { attempt, type Outcome, Refused, SystemFailure } from "@ledge/core/errors.ts"
 import { readJson } from "@ledge/core/files.ts"
 import { installRoot, ledgeCommand } from "@ledge/core/install.ts"
-import { tryToLock } from "@ledge/core/store/lock.ts"
+import { tryToLock } from "@ledge/core/store/try-lock.ts"
 import * as Effect from "effect/Effect"
 import { SMALL_ENGINE } from "./system/engine-options.ts"
 

@@ -21,6 +21,7 @@ import { pendingCommands } from "./pending.ts"
 import { resume } from "./resume.ts"
 import { sessionCommands } from "./session.ts"
 import { init, setup } from "./setup.ts"
+import { snapshotCommands } from "./snapshots.ts"
 import { suggest } from "./suggest.ts"
 import { summarise } from "./summarise.ts"
 import { syncCommands } from "./sync.ts"
@@ -51,6 +52,7 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "In a task", commands: contentCommands },
   { title: "Agents", commands: [resume, handoff, ...sessionCommands, summarise, ...captureCommands] },
   { title: "History", commands: [...historyCommands, ...syncCommands] },
+  { title: "Snapshots", commands: snapshotCommands },
   { title: "Connectors", commands: [...connectorCommands, connectorBuiltin] },
   { title: "Work log", commands: workLogCommands },
   { title: "Panel", commands: panelCommands },

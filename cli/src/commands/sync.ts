@@ -10,6 +10,7 @@ import { repositoryOf } from "@ledge/core/history/project.ts"
 import { boundsOf, parseRange } from "@ledge/core/history/range.ts"
 import { findSession } from "@ledge/core/history/sessions.ts"
 import type { SyncResult } from "@ledge/core/history/sync.ts"
+import { marksOf } from "@ledge/core/snapshots/marks.ts"
 import { readSession } from "@ledge/core/store/session-record.ts"
 import { count } from "@ledge/core/text.ts"
 import * as Effect from "effect/Effect"
@@ -64,7 +65,8 @@ const sync = command({
 
 /** A session that only a hook has seen is in no transcript yet, and must stay out. */
 const sessionIdOf = Effect.fnUntraced(function* (typed: string) {
-  if (readSession(yield* Home, typed)) return typed
+  const paths = yield* Home
+  if (readSession(paths, typed) || marksOf(paths, typed).length > 0) return typed
   return yield* (yield* History).ask({}, (scope) => findSession(scope, typed).id)
 })
 

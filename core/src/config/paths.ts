@@ -32,6 +32,7 @@ const ENTRIES = {
   captureLog: "capture.log",
   snoozed: "snoozed.json",
   snapshots: "snapshots",
+  pruneLock: ".prune.lock",
   snapshotsOn: "snapshots/on.json",
   cache: "cache",
   lastScan: "cache/scan.json",

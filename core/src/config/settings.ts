@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { AGENT_NAMES } from "../agents/agent.ts"
 import { CONNECTOR_DEFAULTS, CONNECTOR_NAME, CONNECTOR_NAME_RULE } from "../outside/connector.ts"
+import { SNAPSHOT_DEFAULTS } from "../snapshots/defaults.ts"
 
 const orElse = <S extends Schema.Top>(schema: S, fallback: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
   schema.pipe(Schema.withDecodingDefaultKey(Effect.succeed(fallback)))
@@ -63,6 +64,14 @@ export const Settings = Schema.suspend(() =>
         capturePrompts: orElse(Schema.Boolean, true),
         exclude: orElse(Schema.Array(Schema.NonEmptyString), []),
         allowRemotePromptTransfer: orElse(Schema.Boolean, false),
+      }),
+      {},
+    ),
+    snapshots: orElse(
+      Schema.Struct({
+        keepDays: orElse(Positive, SNAPSHOT_DEFAULTS.keepDays),
+        maxMegabytes: orElse(Positive, SNAPSHOT_DEFAULTS.maxMegabytes),
+        maxFileMegabytes: orElse(Positive, SNAPSHOT_DEFAULTS.maxFileMegabytes),
       }),
       {},
     ),

@@ -7,6 +7,7 @@ import { Config } from "../config/config.ts"
 import { Home, type Paths } from "../config/home.ts"
 import { attempt, attemptAsync, NotFound, type Outcome } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
+import { forgetSnapshots } from "../snapshots/prune.ts"
 import { readSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import { resolveId } from "../store/task/find.ts"
@@ -187,7 +188,9 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
         erase(database, rule)
         return found
       })
-      return isPreview ? ids : [...new Set([...ids, ...(yield* forgetRecords(paths, rule, ids))])]
+      if (isPreview) return ids
+      const others = [...(yield* forgetRecords(paths, rule, ids)), ...(yield* forgetSnapshots(paths, rule))]
+      return [...new Set([...ids, ...others])]
     }),
 
     health: access.read(healthOf),

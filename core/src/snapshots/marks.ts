@@ -18,6 +18,8 @@ export interface Mark extends Place {
   /** Absent when the snapshot is missing. */
   readonly commit?: string | undefined
   readonly failure?: string | undefined
+  /** Those that a restore changed. */
+  readonly files?: ReadonlyArray<string> | undefined
 }
 
 export interface Line {
@@ -26,6 +28,8 @@ export interface Line {
 }
 
 const ENDING = ".jsonl"
+
+export const isOfTurn = ({ moment }: Mark): boolean => moment === "before" || moment === "after"
 
 const folderOf = (paths: Paths): string => join(paths.snapshots, "lines")
 

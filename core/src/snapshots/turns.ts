@@ -1,6 +1,6 @@
 import type { Paths } from "../config/paths.ts"
 import { openDatabase } from "../history/database.ts"
-import { type Mark, marksOf } from "./marks.ts"
+import { isOfTurn, type Mark, marksOf } from "./marks.ts"
 
 /** A stretch in which the agent worked. What changed between two of them is the person's doing. */
 export interface Span {
@@ -106,6 +106,6 @@ export const turnsFrom = (marks: ReadonlyArray<Mark>, timeline: Timeline): Array
 }
 
 export const snapshotsOf = (paths: Paths, sessionId: string): ReadonlyArray<TurnSnapshots> => {
-  const marks = marksOf(paths, sessionId).filter(({ moment }) => moment === "before" || moment === "after")
+  const marks = marksOf(paths, sessionId).filter(isOfTurn)
   return marks.length === 0 ? [] : turnsFrom(marks, timelineOf(paths, sessionId))
 }

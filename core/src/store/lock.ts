@@ -1,29 +1,10 @@
-import { Database } from "bun:sqlite"
-import { dirname } from "node:path"
+import type { Database } from "bun:sqlite"
 import * as Effect from "effect/Effect"
 import { attempt, type Outcome, Refused } from "../errors.ts"
-import { ensureFolder } from "../files.ts"
 import { count } from "../text.ts"
-import { errorCode } from "../thrown.ts"
+import { tryToLock } from "./try-lock.ts"
 
 const LONGEST_PAUSE_MILLISECONDS = 60
-
-/**
- * The lock is a write transaction on an empty SQLite file. The operating system holds it, so it ends
- * with its process and can never be stale.
- */
-export const tryToLock = (file: string): Database | undefined => {
-  ensureFolder(dirname(file))
-  const database = new Database(file)
-  try {
-    database.run("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE")
-    return database
-  } catch (error) {
-    database.close()
-    if (errorCode(error) === "SQLITE_BUSY") return undefined
-    throw error
-  }
-}
 
 const awaitLock: (file: string, patienceMinutes: number) => Outcome<Database> = Effect.fnUntraced(
   function* (file, patienceMinutes) {

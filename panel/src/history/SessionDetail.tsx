@@ -127,7 +127,14 @@ export const SessionDetail = (props: { readonly id: string }): JSX.Element => {
             <For each={[...turns().keys()]}>
               {(n) => (
                 <Show when={turns().get(n)}>
-                  {(turn) => <TurnView turn={turn()} folder={session().folder} isTarget={n === target()} />}
+                  {(turn) => (
+                    <TurnView
+                      sessionId={session().id}
+                      turn={turn()}
+                      folder={session().folder}
+                      isTarget={n === target()}
+                    />
+                  )}
                 </Show>
               )}
             </For>

@@ -5,9 +5,11 @@ import { createMemo, createSignal, Index, type JSX, onMount, Show } from "solid-
 import { desk } from "../state/desk.ts"
 import { Markdown } from "../ui/Markdown.tsx"
 import { formatPastDay } from "../ui/parts.tsx"
+import { Changes } from "./Changes.tsx"
 import { StepView } from "./Step.tsx"
 
 interface Props {
+  readonly sessionId: string
   readonly turn: Turn
   readonly folder: string | undefined
   /** It is the turn that was asked for, so it is marked and scrolled to. */
@@ -67,6 +69,7 @@ export const TurnView = (props: Props): JSX.Element => {
       <Index each={steps().slice(-limit())}>
         {(step) => <StepView step={step()} folder={props.folder} />}
       </Index>
+      <Changes sessionId={props.sessionId} turn={props.turn.n} />
     </section>
   )
 }

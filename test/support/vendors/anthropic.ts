@@ -3,7 +3,7 @@ import { eventStream, freshId, type Step, type Vendor } from "./vendor.ts"
 const reply = (model: string, step: Step) => {
   const tool = step.structured
     ? { name: "StructuredOutput", input: step.structured }
-    : step.command && { name: "Bash", input: { command: step.command } }
+    : (step.tool ?? (step.command && { name: "Bash", input: { command: step.command } }))
   const [block, delta] = tool
     ? [
         { type: "tool_use", id: freshId("toolu"), name: tool.name, input: {} },

@@ -1,5 +1,12 @@
+/** A call to one of Claude Code's own tools, such as Write or Edit. */
+export interface ToolCall {
+  name: string
+  input: object
+}
+
 export interface Step {
   command?: string
+  tool?: ToolCall
   text?: string
   /** The answer to a request for structured output. */
   structured?: unknown

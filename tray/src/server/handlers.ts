@@ -29,6 +29,7 @@ import { scanApart } from "../scan-apart.ts"
 import { offerInTerminal } from "../system/terminal.ts"
 import { handoffHandlers } from "./handoff-handlers.ts"
 import { historyHandlers } from "./history-handlers.ts"
+import { snapshotHandlers } from "./snapshot-handlers.ts"
 
 export type PanelServices = CoreServices | LiveDesk
 
@@ -140,6 +141,7 @@ export const handlers: Handlers = {
 
   ...historyHandlers,
   ...handoffHandlers,
+  ...snapshotHandlers,
 
   settings: Effect.fnUntraced(function* () {
     const {

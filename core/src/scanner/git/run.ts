@@ -24,7 +24,9 @@ const SAFE_CONFIG = { "core.fsmonitor": "", "core.hooksPath": "/dev/null", "log.
 /** Variables that choose the user's config, as opposed to those that choose a repository. */
 const KEPT_VARIABLES = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$/
 
-const environmentWith = (config: Readonly<Record<string, string>>): Record<string, string | undefined> => {
+export const environmentWith = (
+  config: Readonly<Record<string, string>>,
+): Record<string, string | undefined> => {
   const settings = Object.entries({ ...SAFE_CONFIG, ...config })
   return {
     ...Object.fromEntries(
