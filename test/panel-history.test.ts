@@ -131,6 +131,14 @@ describe.skipIf(lacks("browser"))("history in the panel", () => {
     await chart("Tokens by tool").getByRole("rowheader", { name: "Bash" }).waitFor()
   })
 
+  test("Export saves the session in Downloads", async () => {
+    await visit("/history/markup")
+    await button("Export").click()
+    await page.getByRole("option", { name: "Markdown" }).click()
+    await shows("Saved in Downloads")
+    expect(box.read("Downloads/session-markup.md")).toContain("zebra")
+  })
+
   test("forgetting asks first, and lasts", async () => {
     await visit("/history/markup")
     await button("Forget").click()

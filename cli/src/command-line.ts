@@ -18,7 +18,7 @@ const EXIT_CODES: Readonly<Record<LedgeError["_tag"], number>> = {
 }
 
 const show = (reply: Reply, asJson: boolean): number => {
-  const text = asJson ? undefined : reply.text?.()
+  const text = reply.isPrinted ? "" : asJson ? undefined : reply.text?.()
   if (text === undefined) printJson(reply.json)
   else if (text !== "") print(text)
   for (const notice of reply.notices ?? []) printMessage(notice)

@@ -26,6 +26,8 @@ export interface Reply {
   readonly json: unknown
   /** Absent when the command always prints JSON. */
   readonly text?: () => string
+  /** Set when the command has streamed its output, which leaves only the notices. */
+  readonly isPrinted?: boolean
   /** Messages for stderr, which keep the output fit for scripts. */
   readonly notices?: ReadonlyArray<string>
   readonly exitCode?: number

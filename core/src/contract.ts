@@ -2,6 +2,8 @@ import * as Schema from "effect/Schema"
 import { AGENT_NAMES, type AgentSetup } from "./agents/agent.ts"
 import type { Day, WeekId } from "./calendar.ts"
 import type { Settings } from "./config/settings.ts"
+import { EXPORT_FORMATS } from "./export/formats.ts"
+import type { Exported } from "./export/trajectory.ts"
 import { GROUPINGS, type Hit, type SessionPage, type SessionSummary, type Stats } from "./history/records.ts"
 import type { MergedBranch } from "./scanner/pending.ts"
 import type { Restoration, TurnDiff } from "./snapshots/records.ts"
@@ -98,6 +100,7 @@ export const Requests = {
   stats: Schema.Struct({ ...InHistory, groupBy: Schema.Literals(GROUPINGS) }),
   catchUp: Schema.Struct({}),
   forget: Schema.Struct({ id: Text }),
+  export: Schema.Struct({ id: Text, format: Schema.Literals(EXPORT_FORMATS) }),
 
   turnDiff: Schema.Struct({ id: Text, turn: Schema.Natural }),
   restore: Schema.Struct({
@@ -170,6 +173,7 @@ interface Answers {
   readonly merged: ReadonlyArray<MergedBranch>
   readonly sessions: { readonly rows: ReadonlyArray<SessionRow>; readonly hasMore: boolean }
   readonly session: TurnsPage
+  readonly export: Exported
   readonly search: ReadonlyArray<Hit>
   readonly stats: Stats
   readonly turnDiff: TurnDiff | null

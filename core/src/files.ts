@@ -1,7 +1,10 @@
 import {
   appendFileSync,
   chmodSync,
+  closeSync,
+  fsyncSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -77,14 +80,24 @@ export interface StagedFile {
 }
 
 /** Writes beside the file, so that one rename replaces it whole. A symlink and the mode are kept. */
-export const stageFile = (file: string, text: string, options: { readonly flush: boolean }): StagedFile => {
+export const stageFile = (
+  file: string,
+  text: string | Iterable<string>,
+  options: { readonly flush: boolean },
+): StagedFile => {
   const existing = statIfPresent(file)
   const target = existing ? realpathSync(file) : file
   const temporary = `${target}.${process.pid}.tmp`
   const discard = (): void => rmSync(temporary, { force: true })
   if (!existing) ensureFolder(dirname(file))
   try {
-    writeFileSync(temporary, text, { mode: 0o600, flush: options.flush })
+    const descriptor = openSync(temporary, "w", 0o600)
+    try {
+      for (const piece of typeof text === "string" ? [text] : text) writeFileSync(descriptor, piece)
+      if (options.flush) fsyncSync(descriptor)
+    } finally {
+      closeSync(descriptor)
+    }
     if (existing) chmodSync(temporary, existing.mode)
   } catch (error) {
     discard()

@@ -4,6 +4,7 @@ import { removeScratch, Sandbox } from "../support/sandbox.ts"
 import { benchCapture } from "./capture.ts"
 import { benchConnectors } from "./connectors.ts"
 import { benchDesk, benchHooks } from "./desk.ts"
+import { benchExport } from "./export.ts"
 import { benchHistory, benchLargeHistory } from "./history.ts"
 import { benchPanel } from "./panel.ts"
 import { benchScan } from "./scan.ts"
@@ -20,6 +21,7 @@ const SUITES = {
   capture: benchCapture,
   snapshots: benchSnapshots,
   connectors: benchConnectors,
+  export: benchExport,
   "history-large": benchLargeHistory,
   tray: benchTray,
   "work-log": benchWorkLog,

@@ -12,6 +12,7 @@ import { contentCommands } from "./content.ts"
 import { deskCommands } from "./desk.ts"
 import { doctor } from "./doctor.ts"
 import { edit } from "./edit.ts"
+import { exportCommand } from "./export.ts"
 import { handoff } from "./handoff.ts"
 import { historyCommands } from "./history.ts"
 import { lifecycleCommands } from "./lifecycle.ts"
@@ -51,7 +52,7 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "Tasks", commands: [...lifecycleCommands, suggest, edit, undo] },
   { title: "In a task", commands: contentCommands },
   { title: "Agents", commands: [resume, handoff, ...sessionCommands, summarise, ...captureCommands] },
-  { title: "History", commands: [...historyCommands, ...syncCommands] },
+  { title: "History", commands: [...historyCommands, exportCommand, ...syncCommands] },
   { title: "Snapshots", commands: snapshotCommands },
   { title: "Connectors", commands: [...connectorCommands, connectorBuiltin] },
   { title: "Work log", commands: workLogCommands },

@@ -1,5 +1,6 @@
 import { writeSync } from "node:fs"
 import { isatty } from "node:tty"
+import { errorCode } from "@ledge/core/thrown.ts"
 
 const STDIN = 0
 const STDOUT = 1
@@ -43,6 +44,19 @@ const render = (text: string): string => {
 export const print = (text: string): void => console.log(render(text))
 
 export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2))
+
+/** Prints whole lines no faster than they are read. A reader that leaves early, as `head` does, is no failure. */
+export const printPieces = async (pieces: Iterable<string>): Promise<void> => {
+  // Each write's callback is told of the error too.
+  process.stdout.on("error", () => {})
+  for (const piece of pieces) {
+    const error = await new Promise((resolve) =>
+      process.stdout.write(isTerminal ? render(piece) : piece, resolve),
+    )
+    if (errorCode(error) === "EPIPE") return
+    if (error) throw error
+  }
+}
 
 export const printMessage = (text: string): void => void writeSync(STDERR, `${render(text)}\n`)
 

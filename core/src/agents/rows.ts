@@ -35,7 +35,7 @@ const spareLines: Array<Buffer> = []
 
 let uncollected = 0
 
-const collectAfter = (bytes: number): void => {
+export const collectAfter = (bytes: number): void => {
   uncollected += bytes
   if (uncollected < BYTES_PER_COLLECTION) return
   uncollected = 0

@@ -51,7 +51,10 @@ interface HistoryMethods {
   search(query: string, filter: SessionFilter, limit: number): Outcome<Array<Hit>>
   stats(filter: SessionFilter, groupBy: Grouping): Outcome<Stats>
   /** For a view that asks its own question of history. */
-  ask<A>(filter: SessionFilter, question: (scope: Scope, tasks: ReadonlyArray<TaskHead>) => A): Outcome<A>
+  ask<A>(
+    filter: SessionFilter,
+    question: (scope: Scope, tasks: ReadonlyArray<TaskHead>) => A | Promise<A>,
+  ): Outcome<A>
   /** The database itself, for a question that needs no tasks or filters. */
   read: Access["read"]
   /** Returns the ids of the sessions that lost anything, or with `isPreview` that would. */
@@ -90,7 +93,7 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
 
   const ask = Effect.fnUntraced(function* <A>(
     filter: SessionFilter,
-    question: (scope: Scope, tasks: ReadonlyArray<TaskHead>) => A,
+    question: (scope: Scope, tasks: ReadonlyArray<TaskHead>) => A | Promise<A>,
   ) {
     const [listing, { settings }] = [yield* store.list, yield* config.settingsOrDefaults]
     return yield* access.read((database) => {

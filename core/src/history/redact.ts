@@ -12,7 +12,7 @@ export interface RedactOptions {
   readonly patterns: ReadonlyArray<string>
 }
 
-const REDACTED = "[redacted]"
+export const REDACTED = "[redacted]"
 
 /** A marker is a word boundary, so it can lay bare a secret that was glued to another. */
 const MOST_PASSES = 8

@@ -88,7 +88,7 @@ const OUTPUT_CHARACTERS = 600
 const MAX_PLAN_ITEMS = 100
 
 /** 53 bits, the most that a number holds exactly. Stored keys depend on this, so it can never change. */
-const keyOf = (agent: string, kind: EventKind, key: string): number =>
+export const keyOf = (agent: string, kind: EventKind, key: string): number =>
   Number(Bun.hash.xxHash3(`${agent} ${kind} ${key}`) >> 11n)
 
 const contentOf = (

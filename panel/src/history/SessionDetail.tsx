@@ -15,6 +15,7 @@ import { launch } from "../task/actions.ts"
 import { DetailPane } from "../ui/DetailPane.tsx"
 import { Icon, type IconName } from "../ui/Icon.tsx"
 import { Warning } from "../ui/parts.tsx"
+import { askToExport } from "./export.ts"
 import { createHistoric, readPlace } from "./state.ts"
 import { TurnView } from "./Turn.tsx"
 
@@ -107,6 +108,10 @@ export const SessionDetail = (props: { readonly id: string }): JSX.Element => {
           <button type="button" class="button quiet" onClick={() => askToForget(session().id)}>
             <Icon name="trash" />
             Forget
+          </button>
+          <button type="button" class="button quiet" onClick={() => askToExport(session().id)}>
+            <Icon name="down" />
+            Export
           </button>
           <button type="button" class="button primary" onClick={() => launch(session().id, false)}>
             <Icon name="terminal" />

@@ -6,7 +6,7 @@ import { parseRange } from "@ledge/core/history/range.ts"
 import type { SessionFilter } from "@ledge/core/history/records.ts"
 import { describeLeft } from "@ledge/core/views/amounts.ts"
 import * as Effect from "effect/Effect"
-import { forgetApart } from "../history-apart.ts"
+import { exportApart, forgetApart } from "../history-apart.ts"
 import { LiveDesk } from "../live-desk.ts"
 import type { Handlers } from "./handlers.ts"
 
@@ -18,7 +18,7 @@ const filterOf = ({ agent, range = "all" }: HistoryFilter): Outcome<SessionFilte
 
 export const historyHandlers: Pick<
   Handlers,
-  "sessions" | "session" | "search" | "stats" | "catchUp" | "forget"
+  "sessions" | "session" | "search" | "stats" | "catchUp" | "forget" | "export"
 > = {
   sessions: Effect.fnUntraced(function* ({ limit, ...filter }) {
     const found = yield* (yield* History).sessions(yield* filterOf(filter), limit + 1)
@@ -41,6 +41,7 @@ export const historyHandlers: Pick<
     return yield* (yield* History).stats(yield* filterOf(filter), groupBy)
   }),
   catchUp: () => LiveDesk.useSync((desk) => desk.catchUp()),
+  export: ({ id, format }) => exportApart(id, format),
   forget: ({ id }) =>
     Effect.andThen(
       forgetApart(id),
