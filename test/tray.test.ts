@@ -152,11 +152,11 @@ describe.skipIf(lacks("tray"))("on a desktop", () => {
     renameSync(box.write("draft", overdue), box.path(".ledge/tasks/late.md"))
     await eventually(() => iconShows(AMBER))
     expect(await menuHeight()).toBeGreaterThan(before)
-    await choose("Down Down Down Right")
+    await choose("Down Down Down Down Right")
     await eventually(() => box.read(".ledge/tasks/late.md").includes("[x] Catch up"))
 
     // With nothing left to tick, Done is still the last of the task's entries.
-    await choose("Down Down Down Right Up")
+    await choose("Down Down Down Down Right Up")
     await eventually(() => !iconShows(AMBER))
     expect(box.json("show", "late").status).toBe("done")
     expect(await menuHeight()).toBe(before)

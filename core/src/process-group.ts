@@ -12,6 +12,8 @@ export interface GroupOptions {
   readonly timeoutSeconds: number
   /** For each of stdout and stderr. */
   readonly maxOutputBytes: number
+  /** End it with SIGTERM, on which git removes its locks, and not SIGKILL. */
+  readonly isGentle?: boolean
 }
 
 export interface Finished {
@@ -26,9 +28,12 @@ interface Group {
 }
 
 /** The watcher's input closes when Ledge is done with the group or dies, even of SIGKILL. */
-const WATCHER = 'read -r _; kill -s KILL -- "-$1"'
+const WATCHER = 'read -r _; kill -s "$2" -- "-$1"'
 
-const startGroup = (command: ReadonlyArray<string>, { stdin = "", env, cwd }: GroupOptions): Group => {
+const startGroup = (
+  command: ReadonlyArray<string>,
+  { stdin = "", env, cwd, isGentle }: GroupOptions,
+): Group => {
   const isWindows = process.platform === "win32"
   const leader = Bun.spawn([...command], {
     stdin: new Blob([stdin]),
@@ -41,7 +46,7 @@ const startGroup = (command: ReadonlyArray<string>, { stdin = "", env, cwd }: Gr
   })
   const [pid, quiet] = [String(leader.pid), { stdout: "ignore", stderr: "ignore" } as const]
   if (isWindows) return { leader, end: () => Bun.spawn(["taskkill", "/pid", pid, "/t", "/f"], quiet).exited }
-  const watcher = Bun.spawn(["/bin/sh", "-c", WATCHER, "sh", pid], {
+  const watcher = Bun.spawn(["/bin/sh", "-c", WATCHER, "sh", pid, isGentle ? "TERM" : "KILL"], {
     ...quiet,
     stdin: "pipe",
     detached: true,

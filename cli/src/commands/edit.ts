@@ -61,7 +61,7 @@ export const edit: Command = command({
       })
     return Effect.map(
       editTask(id, change, (task) => `Updated ${task.id}.`),
-      (reply) => ({ ...reply, notices: missingFolderNotice(folder) }),
+      (reply) => ({ ...reply, notices: [...(reply.notices ?? []), ...missingFolderNotice(folder)] }),
     )
   },
 })

@@ -22,10 +22,12 @@ import { pendingCommands } from "./pending.ts"
 import { resume } from "./resume.ts"
 import { sessionCommands } from "./session.ts"
 import { init, setup } from "./setup.ts"
+import { sharedTaskCommands } from "./shared-tasks.ts"
 import { snapshotCommands } from "./snapshots.ts"
 import { suggest } from "./suggest.ts"
 import { summarise } from "./summarise.ts"
 import { syncCommands } from "./sync.ts"
+import { teamCommands } from "./team.ts"
 import { undo } from "./undo.ts"
 import { weekCommands } from "./week.ts"
 import { workLogCommands } from "./work-log.ts"
@@ -56,6 +58,7 @@ const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "Snapshots", commands: snapshotCommands },
   { title: "Connectors", commands: [...connectorCommands, connectorBuiltin] },
   { title: "Work log", commands: workLogCommands },
+  { title: "Team", commands: [...teamCommands, ...sharedTaskCommands] },
   { title: "Panel", commands: panelCommands },
   {
     title: "Set-up",

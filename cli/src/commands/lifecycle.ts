@@ -8,6 +8,9 @@ import { Scanner } from "@ledge/core/scanner/scanner.ts"
 import { Store } from "@ledge/core/store/store.ts"
 import * as Edit from "@ledge/core/store/task/edits.ts"
 import type { Task } from "@ledge/core/store/task/task.ts"
+import type { NewTask } from "@ledge/core/store/task/writes.ts"
+import * as Move from "@ledge/core/team/moves.ts"
+import { Teams } from "@ledge/core/team/teams.ts"
 import { count } from "@ledge/core/text.ts"
 import * as Effect from "effect/Effect"
 import { textOf } from "../arguments.ts"
@@ -26,10 +29,11 @@ export const editTask = (
   id: string | undefined,
   edit: () => Edit.TaskEdit,
   say: (task: Task) => string,
-): Outcome<Reply, Store> =>
+): Outcome<Reply, Store | Teams> =>
   attempt(edit).pipe(
     Effect.flatMap((change) => Store.use((store) => store.edit(id ?? "", change))),
-    Effect.map((task) => ({ json: task, text: () => say(task) })),
+    Effect.flatMap((edited) => Teams.use((teams) => teams.send(edited))),
+    Effect.map(({ task, notices }) => ({ json: task, text: () => say(task), notices })),
   )
 
 /** In a linked worktree the task belongs to the repository, and its branch tells it from its neighbours. */
@@ -37,6 +41,31 @@ const placeHere = (): Pick<Edit.TaskDetails, "repo" | "branch"> => {
   const { isRepository, main, checkout, branch } = placeOf(process.cwd())
   return isRepository ? { repo: main, branch: checkout === main ? undefined : branch } : {}
 }
+
+export const LABEL_FLAGS = {
+  tag: { value: "tag", repeats: true, help: "a tag for a shared task; repeat it for more" },
+  category: { value: "name", help: "a shared task's category" },
+} as const
+
+export const TO_FLAG = { to: { value: "team", help: "which team, if this folder does not say" } } as const
+
+const addShared = Effect.fnUntraced(function* (
+  input: NewTask & Move.Labels,
+  to: string | undefined,
+  claims: boolean,
+) {
+  const teams = yield* Teams
+  const opened = yield* teams.open(yield* teams.choose(to, process.cwd()), input)
+  if (!claims) {
+    const { task, notices } = yield* teams.send(opened)
+    return { json: task, text: () => `Added ${task.id} to the pool.`, notices }
+  }
+  const task = yield* Effect.mapError(
+    teams.commit(opened.id, Move.claim),
+    ({ message }) => new Refused({ message: `${message} It waits in the pool.` }),
+  )
+  return { json: task, text: () => `Added ${task.id}, and it is yours.` }
+})
 
 const add = command({
   name: "add",
@@ -50,6 +79,10 @@ const add = command({
     requirement: { value: "text", help: "what it is for, and when it is done" },
     when: { value: "day", help: "plan it for a day" },
     backlog: { help: "put it in the backlog" },
+    team: { help: "share it, in the team's pool" },
+    claim: { help: "with --team, take it yourself" },
+    ...LABEL_FLAGS,
+    ...TO_FLAG,
   },
   run: Effect.fnUntraced(function* ({ args, flags }) {
     const day = yield* today
@@ -61,6 +94,10 @@ const add = command({
       ...(flags["no-repo"] ? {} : flags.repo === undefined ? placeHere() : { repo: repoOf(flags.repo) }),
       ...(flags.branch !== undefined && { branch: flags.branch }),
     }))
+    const { tag: tags, category, to, claim = false } = flags
+    if (flags.team) return yield* addShared({ ...input, tags, category }, to, claim)
+    if (tags || category || to || claim)
+      return yield* new Refused({ message: "--tag, --category, --to and --claim need --team." })
     const task = yield* (yield* Store).add(input)
     const where = [task.repo && ` for ${withTilde(task.repo)}`, task.branch && ` on ${task.branch}`]
       .filter(Boolean)
@@ -99,13 +136,17 @@ const park = command({
 
 const done = command({
   name: "done",
-  args: "<id>",
+  args: "<id> [summary...]",
   summary: "Finish a task and archive it",
-  details: "It tells you when the task's branch or repository still holds work that is on no remote.",
-  run: Effect.fnUntraced(function* ({ args: [id = ""] }) {
-    const task = yield* (yield* Store).edit(id, Edit.finish)
-    const notices = task.repo ? describeLeftBehind(task, yield* (yield* Scanner).scanOne(task.repo)) : []
-    return { json: task, text: () => `Finished ${task.id}.`, notices }
+  details:
+    "It tells you when the task's branch or repository still holds work that is on no remote.\nThe summary becomes a note, or a shared task's conclusion.",
+  run: Effect.fnUntraced(function* ({ args: [typed = "", ...words] }) {
+    const store = yield* Store
+    const [{ id, shared }, summary] = [yield* store.get(typed), yield* attempt(() => textOf(words))]
+    const finished = yield* store.edit(id, shared ? Move.close("done", summary) : Edit.finishWith(summary))
+    const { task, notices } = yield* (yield* Teams).send(finished)
+    const left = task.repo ? describeLeftBehind(task, yield* (yield* Scanner).scanOne(task.repo)) : []
+    return { json: task, text: () => `Finished ${task.id}.`, notices: [...notices, ...left] }
   }),
 })
 

@@ -5,13 +5,13 @@ import { withTilde } from "@ledge/core/config/locations.ts"
 import { type Outcome, Refused } from "@ledge/core/errors.ts"
 import { checkPath } from "@ledge/core/setup/checks.ts"
 import { initStore } from "@ledge/core/setup/init.ts"
-import { removalSteps, setupSteps } from "@ledge/core/setup/steps.ts"
+import { removalSteps, setupSteps, skillStep } from "@ledge/core/setup/steps.ts"
 import { describeSummariser } from "@ledge/core/summariser/health.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
 import { canAsk, printMessage } from "../terminal/output.ts"
 
-const agreement: Outcome<void> = Effect.gen(function* () {
+export const agreement: Outcome<void> = Effect.gen(function* () {
   if (!canAsk()) return yield* new Refused({ message: "Nothing was changed. Add --yes to go ahead." })
   // Bun's own prompt answers no to anything but y.
   if (!confirm("Go ahead?")) return yield* new Refused({ message: "Nothing was changed." })
@@ -23,10 +23,13 @@ export const setup: Command = command({
   details: "It lists its changes and asks first. Your tasks are never removed.",
   flags: {
     yes: { help: "do not ask" },
+    skill: { help: "also put the skill in ~/.agents/skills, for other agents" },
     remove: { help: "take out what setup put in" },
   },
   run: Effect.fnUntraced(function* ({ flags }) {
-    const steps = yield* flags.remove ? removalSteps : setupSteps
+    const steps = flags.remove
+      ? yield* removalSteps
+      : [...(yield* setupSteps), ...(flags.skill ? [skillStep()] : [])]
     const changes = steps.map(({ description }) => description)
     if (steps.length > 0) {
       printMessage(["Ledge will:", ...changes.map((change) => `  • ${change}`)].join("\n"))

@@ -4,10 +4,11 @@ import { withTilde } from "@ledge/core/config/locations.ts"
 import { describeProblem, type Problem } from "@ledge/core/errors.ts"
 import type { WithPull } from "@ledge/core/outside/outside.ts"
 import type { Progress, Task, TaskHead } from "@ledge/core/store/task/task.ts"
+import { nameOf } from "@ledge/core/team/person.ts"
 import { count, joinParagraphs } from "@ledge/core/text.ts"
 import { idArgument } from "@ledge/core/views/context.ts"
 import { describeAge, describeDay } from "@ledge/core/views/time.ts"
-import { accent, bold, dim, green, red } from "../terminal/output.ts"
+import { accent, amber, bold, dim, green, red } from "../terminal/output.ts"
 import { type Cell, cell, type Row, table } from "../terminal/table.ts"
 import { pullCell } from "./outside.ts"
 
@@ -18,7 +19,7 @@ export const section = (heading: string, body: string, whenEmpty?: string): stri
 
 export const indent = (text: string): string => text.replace(/^(?=.)/gm, "  ")
 
-const progressCell = ({ ticked, total }: Progress): Cell => {
+export const progressCell = ({ ticked, total }: Progress): Cell => {
   if (total === 0) return cell("")
   const filled = ticked === 0 ? 0 : Math.max(1, Math.floor((BAR_CELLS * ticked) / total))
   return cell(
@@ -46,6 +47,7 @@ const taskRow = (task: WithPull<TaskHead>, today: Day): Row => {
       pullCell(task.pull),
       cell(task.status === "current" ? "" : describeAge(task.updated, Date.now()), dim),
       cell(task.repo && basename(task.repo), dim),
+      task.shared?.isUnsent ? cell("unsent", amber) : cell(task.shared && "shared", dim),
       cell(task.id, dim),
     ],
     details: detail ? [cell(detail, dim)] : [],
@@ -69,6 +71,9 @@ export const taskPage = (task: Task, today: Day, receipt = ""): string => {
   const facts = [
     task.id,
     task.status,
+    task.shared && `shared in ${task.shared.team}`,
+    task.shared?.owner,
+    task.shared?.isUnsent && "unsent",
     task.repo && withTilde(task.repo),
     task.branch,
     task.planned && `planned ${task.planned}${task.planned === today ? " (today)" : ""}`,
@@ -82,11 +87,19 @@ export const taskPage = (task: Task, today: Day, receipt = ""): string => {
   return joinParagraphs(
     `${bold(task.title)}\n${dim(facts.filter(Boolean).join(" · "))}`,
     section("Parked", indent(task.status === "backlog" ? (task.parked ?? "") : "")),
+    section("Conclusion", indent(task.shared?.conclusion ?? "")),
+    section("In conflict; see the notes", indent(task.shared?.conflicts.join(", ") ?? "")),
     section("Requirement", indent(task.requirement)),
     section("Plan", task.plan.map((step, index) => `  ${index + 1}. ${step}`).join("\n")),
     section("Checklist", items.join("\n")),
     section("References", indent(task.references)),
     section("Notes", task.notes.map(({ date, body }) => `  ${dim(date)}\n${indent(body)}`).join("\n\n")),
+    section(
+      "Log",
+      (task.log ?? [])
+        .map(({ at, who, what }) => `  ${dim(at.slice(0, 16).replace("T", " "))}  ${nameOf(who)} ${what}`)
+        .join("\n"),
+    ),
     section("Also in the file", indent(task.extra)),
     receipt,
     dim(withTilde(task.file)),

@@ -3,7 +3,8 @@ import { withNote } from "../store/task/edits.ts"
 import type { Task, TaskPatch } from "../store/task/task.ts"
 import { clip, count, oneLine } from "../text.ts"
 import type { Answer } from "./answer.ts"
-import { type CapturedSession, MODEL_MARK } from "./captured.ts"
+import type { CapturedSession } from "./captured.ts"
+import { MODEL_MARK } from "./mark.ts"
 import { closest, closestItem } from "./similarity.ts"
 
 const MAX_STEPS = 12

@@ -33,6 +33,3 @@ export type CapturedSession = SessionRecord & Captured
 
 export const withCaptured = (record: SessionRecord): CapturedSession =>
   soundFields(CAPTURED, record) as CapturedSession
-
-/** Opens each paragraph that capture adds to a task's notes. */
-export const MODEL_MARK = "(model-written)"

@@ -10,6 +10,7 @@ import { withLock } from "../store/lock.ts"
 import { readSession, type SessionPatch, writeSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
+import { withAuthors } from "../views/authors.ts"
 import type { ContextFacts } from "../views/context.ts"
 import { itemsOn } from "../views/today.ts"
 import { chooseTask, linkedTasks, placeOf, soleFit } from "./choose-task.ts"
@@ -44,7 +45,7 @@ const touch = (paths: Paths, sessionId: string, patch: SessionPatch): Outcome<vo
 
 const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): SessionsMethods => ({
   situation: Effect.fnUntraced(function* (folder, sessionId, assignedTask) {
-    const { tasks, problems } = yield* store.list
+    const { tasks, teams, problems } = yield* store.list
     const taskId = (sessionId && readSession(paths, sessionId)?.taskId) ?? assignedTask
     const place = placeOf(folder)
     const choice = chooseTask(tasks, { sessionId, taskId }, place)
@@ -53,7 +54,7 @@ const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): S
     const day = yield* today
     const week = yield* weeks.readOrReport(weekOf(day))
     return {
-      task,
+      task: withAuthors(task, teams),
       tied: choice.tied,
       isOffBranch: choice.isOffBranch,
       recap: recapOf(paths, task, place, sessionId, yield* Clock.currentTimeMillis),

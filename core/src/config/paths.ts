@@ -34,6 +34,7 @@ const ENTRIES = {
   snapshots: "snapshots",
   pruneLock: ".prune.lock",
   snapshotsOn: "snapshots/on.json",
+  teams: "teams",
   cache: "cache",
   lastScan: "cache/scan.json",
   connectors: "cache/connectors",

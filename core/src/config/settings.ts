@@ -149,6 +149,17 @@ export const Settings = Schema.suspend(() =>
       ),
       {},
     ),
+    team: orElse(
+      Schema.Struct({
+        intervalMinutes: orElse(Positive, 5),
+        timeoutSeconds: orElse(Positive, 10),
+        stalledDays: orElse(Positive, 3),
+        overdueDays: orElse(Positive, 14),
+        unclaimedDays: orElse(Positive, 30),
+        shareCapturedNotes: orElse(Schema.Boolean, false),
+      }),
+      {},
+    ),
     ui: orElse(
       Schema.Struct({
         edge: orElse(Schema.Literals(["right", "left"]), "right"),

@@ -13,6 +13,7 @@ import { Scanner } from "../scanner/scanner.ts"
 import { readSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import type { Task } from "../store/task/task.ts"
+import { withAuthors } from "../views/authors.ts"
 import { buildPack, type Source } from "./pack.ts"
 import { type SavedPack, savePack } from "./saved.ts"
 import { readSources, sessionIdsOf } from "./sources.ts"
@@ -88,13 +89,14 @@ export const makeHandoff: (request: HandoffRequest) => Outcome<Handoff, CoreServ
       return yield* new Refused({ message: "That session is in a folder that privacy.exclude keeps out." })
     }
 
+    const { teams } = yield* store.list
     const folder = workFolderOf(task, sources) ?? here
     const { isRepository, checkout, branch } = placeOf(folder)
     const scan = isRepository ? yield* (yield* Scanner).scanOne(folder) : undefined
     const pending = scan?.repos.find(({ repo }) => repo === checkout)
     const created = yield* now
     return yield* attempt(() => {
-      const facts = { task, sources, folder, branch, pending }
+      const facts = { task: task && withAuthors(task, teams), sources, folder, branch, pending }
       const { text, tokens, omitted } = buildPack(facts, budget, privacy.fact)
       const label = { created, taskId: task?.id, sessions: sources.map(({ id }) => id), tokens }
       return { ...savePack(paths, label, text), budget, omitted, folder, warnings, pack: text }

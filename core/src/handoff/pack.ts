@@ -1,5 +1,5 @@
 import { relative } from "node:path"
-import { MODEL_MARK } from "../capture/captured.ts"
+import { MODEL_MARK } from "../capture/mark.ts"
 import { isInside } from "../config/locations.ts"
 import { Refused } from "../errors.ts"
 import type { Commit, Step, Turn } from "../history/records.ts"
@@ -7,6 +7,7 @@ import type { RepoStatus } from "../scanner/pending.ts"
 import type { Task } from "../store/task/task.ts"
 import { clip, normalizeText, oneLine } from "../text.ts"
 import { shortId } from "../views/amounts.ts"
+import { SHARED_NOTICE } from "../views/authors.ts"
 import { summariseFindings } from "../views/findings.ts"
 import { type Entry, type Fitted, fitEntries, overheadOf } from "./fit.ts"
 
@@ -73,6 +74,7 @@ const goalOf = ({ task, sources }: PackFacts): Array<Entry> => {
   const opening = sources[0]?.turns.find(({ prompt }) => prompt)?.prompt
   return [
     ...firstFirst("Goal", 0, 0, task ? [item(task.title)] : []),
+    ...firstFirst("Goal", 1, 0, task?.shared ? [item(SHARED_NOTICE)] : []),
     ...firstFirst("Goal", 1, 0, task?.requirement ? [item(task.requirement)] : []),
     ...firstFirst("Goal", 1, 0, !task?.requirement && opening ? [quote("First asked:", opening)] : []),
   ]

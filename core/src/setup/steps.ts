@@ -11,6 +11,7 @@ import { formatJson, readJson, replaceFile } from "../files.ts"
 import { History } from "../history/history.ts"
 import { count } from "../text.ts"
 import { likelyRoots } from "./roots.ts"
+import { hasSkill, installSkill, removeSkill, skillFolder } from "./skill.ts"
 
 /** One change, described before it is made. */
 export interface Step {
@@ -88,6 +89,11 @@ export const removalSteps: Outcome<Array<Step>, Home | Config> = Effect.gen(func
     description: `${agent.label}: take out Ledge's hooks and plugin`,
     run: agent.remove(agent.program),
   }))
+  if (yield* attempt(hasSkill))
+    steps.push({
+      description: `Remove the skill from ${withTilde(skillFolder())}`,
+      run: attempt(removeSkill),
+    })
   const added = Object.entries(readReceipt(paths.setup)) as Array<[ListSetting, ReadonlyArray<string>]>
   if (added.length === 0) return steps
   const remaining = added.map(([name, words]) => [
@@ -104,4 +110,9 @@ export const removalSteps: Outcome<Array<Step>, Home | Config> = Effect.gen(func
       ),
     },
   ]
+})
+
+export const skillStep = (): Step => ({
+  description: `Put the skill in ${withTilde(skillFolder())}, for any agent that reads that folder`,
+  run: attempt(installSkill),
 })

@@ -13,6 +13,8 @@ export interface FileChange {
   readonly linkTo?: string | undefined
   /** Upkeep such as renumbering, which gives way to anyone else's edit. */
   readonly incidental?: boolean | undefined
+  /** It could be fetched again, so it need not wait for the disk. */
+  readonly isReplaceable?: boolean | undefined
 }
 
 export const changesSomething = ({ before, after, moveTo }: FileChange): boolean =>
@@ -27,12 +29,12 @@ const isAsExpected = ({ file, before, moveTo }: FileChange): boolean => {
   }
 }
 
-const stage = ({ file, after, linkTo, incidental }: FileChange): StagedFile | undefined => {
+const stage = ({ file, after, linkTo, incidental, isReplaceable }: FileChange): StagedFile | undefined => {
   if (after === undefined || linkTo !== undefined) return undefined
   if (Buffer.byteLength(after) > MAX_FILE_BYTES) {
     throw new Refused({ message: `That would take ${file} past the 5 MB limit. Nothing was changed.` })
   }
-  return stageFile(file, after, { flush: !incidental })
+  return stageFile(file, after, { flush: !(incidental || isReplaceable) })
 }
 
 const publish = ({ file, moveTo, linkTo }: FileChange, staged: StagedFile | undefined): void => {

@@ -26,6 +26,8 @@ interface StoreMethods {
   get(id: string): Outcome<Task>
   /** Where a task's file is, even a broken one. */
   locate(id: string): Outcome<string>
+  /** For a write that is planned outside the store, from the tasks as they are under the lock. */
+  commit<A>(plan: (store: LockedStore) => Write<A>): Outcome<A>
   add(task: NewTask): Outcome<Task>
   edit(id: string, edit: TaskEdit): Outcome<Task>
   link(id: string, sessionId: string): Outcome<Task>
@@ -72,10 +74,12 @@ const make = (paths: Paths, journal: Journal["Service"]): StoreMethods => {
   const locate = (typed: string): string => {
     const listing = catalog.list()
     const id = resolveId(listing, typed)
-    return [...listing.problems, ...listing.tasks].find((entry) => entry.id === id)?.file as string
+    return [...listing.problems, ...listing.tasks, ...listing.others].find((entry) => entry.id === id)
+      ?.file as string
   }
 
   return {
+    commit,
     list: attempt(catalog.list),
     load: (heads, wanted) => attempt(() => heads.flatMap((head) => catalog.load(head, wanted) ?? [])),
     get: (id) => attempt(() => get(id)),

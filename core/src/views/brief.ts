@@ -1,6 +1,7 @@
 import { type Insights, insightOfNote } from "../store/insights.ts"
 import type { Task } from "../store/task/task.ts"
 import { clip, oneLine } from "../text.ts"
+import { SHARED_NOTICE } from "./authors.ts"
 import { idArgument, openItems } from "./context.ts"
 import { briefLine, briefLines, fitsBrief, keepFirst, shrinkUntilFits } from "./fit.ts"
 import { type Recap, recapLines } from "./recap.ts"
@@ -30,6 +31,7 @@ export const taskBrief = ({ task, insights, recap }: BriefFacts): string => {
   const noteInsight = note && insightOfNote(insights, note)
   const head = [
     `Continue the Ledge task "${clip(task.title, 200)}" (id: ${clip(task.id, 100)}).`,
+    ...(task.shared ? [SHARED_NOTICE] : []),
     ...labelled(`Where it stands (${MODEL_WRITTEN})`, insights?.headline),
     ...(insights?.phase
       ? labelled(`Phase (${MODEL_WRITTEN})`, insights.phase)

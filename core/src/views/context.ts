@@ -3,6 +3,7 @@ import { describeProblem, type Problem } from "../errors.ts"
 import type { Task, TaskHead } from "../store/task/task.ts"
 import type { NumberedItem } from "../store/week/week.ts"
 import { clip, count, shellQuote } from "../text.ts"
+import { SHARED_NOTICE } from "./authors.ts"
 import { briefLine, briefLines, fitsBrief, keepFirst, keepLast, shrinkUntilFits } from "./fit.ts"
 import { marked, type Recap, recapLines } from "./recap.ts"
 
@@ -84,6 +85,7 @@ export const sessionContext = ({
   const head = [
     `Ledge task: ${clip(task.title, 200)} (id: ${clip(task.id, 100)})`,
     ...(task.status === "backlog" ? [briefLine(`Parked${task.parked ? `: ${task.parked}` : ""}`)] : []),
+    ...(task.shared ? [SHARED_NOTICE] : []),
     ...plannedLine(task, today),
     "Requirement:",
     ...(requirement.length > 0 ? requirement : ["(none written yet)"]),

@@ -1,4 +1,5 @@
-import { type CapturedSession, MODEL_MARK } from "../capture/captured.ts"
+import type { CapturedSession } from "../capture/captured.ts"
+import { MODEL_MARK } from "../capture/mark.ts"
 import type { Drift } from "../capture/repository.ts"
 import { describePull, type PullBadge } from "../outside/outside.ts"
 import type { SessionRecord } from "../store/session-record.ts"

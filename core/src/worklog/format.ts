@@ -1,4 +1,4 @@
-import { MODEL_MARK } from "../capture/captured.ts"
+import { MODEL_MARK } from "../capture/mark.ts"
 import { formatJson } from "../files.ts"
 import { count, oneLine } from "../text.ts"
 import { describeDuration } from "../views/amounts.ts"

@@ -1,4 +1,4 @@
-import { MODEL_MARK } from "../capture/captured.ts"
+import { MODEL_MARK } from "../capture/mark.ts"
 import { startOfDay } from "../history/range.ts"
 import { keyedItems, type Moment, type Standing } from "../store/task/milestones.ts"
 import type { Task } from "../store/task/task.ts"

@@ -4,6 +4,9 @@ import type { Paths } from "../../config/home.ts"
 import { userHome } from "../../config/locations.ts"
 import { type Problem, Unreadable } from "../../errors.ts"
 import { hashText, listFolder, readJson, readText, statIfPresent, writeCache } from "../../files.ts"
+import { copiesFolder, type Membership, readMemberships } from "../../team/membership.ts"
+import { isSamePerson } from "../../team/person.ts"
+import { sharedFields, sharedTask } from "../../team/sharing.ts"
 import { clip } from "../../text.ts"
 import { messageOf } from "../../thrown.ts"
 import { readDocument } from "../markdown/document.ts"
@@ -26,8 +29,11 @@ export interface TaskProblem extends Problem {
 }
 
 export interface Listing {
-  /** In list order. */
+  /** The person's own, shared ones included, in list order. */
   readonly tasks: ReadonlyArray<TaskHead>
+  /** Shared tasks that are someone else's, or nobody's. */
+  readonly others: ReadonlyArray<TaskHead>
+  readonly teams: ReadonlyArray<Membership>
   readonly problems: ReadonlyArray<TaskProblem>
 }
 
@@ -65,10 +71,17 @@ const toProblem = (error: unknown, file: string, text = ""): TaskProblem => ({
   id: /^id:[ \t]*["']?([^\s"']+)/im.exec(text)?.[1] ?? parseFileName(file).id,
 })
 
-const readEntry = (file: string, stamp: string, text: string, hash: string): Entry => {
+const readEntry = (
+  file: string,
+  stamp: string,
+  text: string,
+  hash: string,
+  team: string | undefined,
+): Entry => {
   try {
-    const { fields, body } = parseTaskFile(text, file)
-    const { next, ...counts } = progressOf(body)
+    const parsed = parseTaskFile(text, file)
+    const fields = team === undefined ? parsed.fields : sharedFields(parsed, team)
+    const { next, ...counts } = progressOf(parsed.body)
     const progress = { ...counts, next: next && clip(next, MAX_NEXT_CHARACTERS) }
     return { file, stamp, hash, head: { ...fields, progress } }
   } catch (error) {
@@ -77,7 +90,12 @@ const readEntry = (file: string, stamp: string, text: string, hash: string): Ent
 }
 
 /** The entry for a file as it is now: `known` itself when nothing changed. */
-const refreshEntry = (file: string, known: Entry | undefined, settledBefore: number): Entry | undefined => {
+const refreshEntry = (
+  file: string,
+  known: Entry | undefined,
+  settledBefore: number,
+  team: string | undefined,
+): Entry | undefined => {
   try {
     const stats = statIfPresent(file)
     if (stats === undefined) return undefined
@@ -88,7 +106,7 @@ const refreshEntry = (file: string, known: Entry | undefined, settledBefore: num
     const text = readText(file)
     if (text === undefined) return undefined
     const hash = hashText(text)
-    if (known?.hash !== hash) return readEntry(file, stamp, text, hash)
+    if (known?.hash !== hash) return readEntry(file, stamp, text, hash, team)
     return known.stamp === stamp ? known : { ...known, stamp }
   } catch (error) {
     return { file, stamp: "", hash: "", problem: toProblem(error, file) }
@@ -98,15 +116,20 @@ const refreshEntry = (file: string, known: Entry | undefined, settledBefore: num
 const duplicateOf = (head: TaskHead, firstFile: string): TaskProblem => {
   const lines = readDocument(readText(head.file) ?? "").lines
   return {
-    id: head.id,
+    // A teammate's file must not put one of the person's own out of reach.
+    id: head.shared ? `${head.shared.team}/${head.id}` : head.id,
     file: head.file,
     line: Math.max(1, lines.findIndex((line) => /^\s*id\s*:/i.test(line)) + 1),
     cause: `the id "${head.id}" is also used by ${firstFile}; change one of them`,
   }
 }
 
-const toListing = (entries: Iterable<Entry>): Listing => {
+const toListing = (entries: Iterable<Entry>, teams: ReadonlyArray<Membership>): Listing => {
   const byId = new Map<string, TaskHead>()
+  const [own, others]: [Array<TaskHead>, Array<TaskHead>] = [[], []]
+  const isOwn = ({ shared }: TaskHead): boolean =>
+    shared === undefined ||
+    teams.some(({ name, me }) => name === shared.team && isSamePerson(shared.owner, me))
   const problems: Array<TaskProblem> = []
   for (const { head, problem } of entries) {
     if (problem) problems.push(problem)
@@ -115,13 +138,14 @@ const toListing = (entries: Iterable<Entry>): Listing => {
     if (first) problems.push(duplicateOf(head, first.file))
     else byId.set(head.id, head)
   }
+  for (const head of byId.values()) (isOwn(head) ? own : others).push(head)
   const lastOrder: Record<Status, number> = { current: 0, backlog: 0, done: 0 }
-  const tasks = [...byId.values()].sort(byOrder).map((head) => {
+  const tasks = own.sort(byOrder).map((head) => {
     const placed = head.order === UNORDERED ? { ...head, order: lastOrder[head.status] + 1 } : head
     lastOrder[head.status] = placed.order
     return placed
   })
-  return { tasks, problems }
+  return { tasks, others, teams, problems }
 }
 
 export const openCatalog = (paths: Paths): Catalog => {
@@ -140,23 +164,31 @@ export const openCatalog = (paths: Paths): Catalog => {
     const settledBefore = Date.now() - SETTLE_MILLISECONDS
     let hasChanged = false
     entries = new Map()
-    for (const folder of [paths.tasks, paths.archive]) {
+    const teams = readMemberships(paths)
+    const folders: Array<readonly [folder: string, team?: string]> = [
+      [paths.tasks],
+      [paths.archive],
+      ...teams.map(({ name }) => [copiesFolder(paths, name), name] as const),
+    ]
+    for (const [folder, team] of folders) {
       for (const name of listFolder(folder).filter(isTaskFile)) {
         const file = folder + sep + name
         const before = known.get(file)
-        const entry = refreshEntry(file, before, settledBefore)
+        const entry = refreshEntry(file, before, settledBefore, team)
         if (entry) entries.set(file, entry)
         hasChanged ||= entry !== before
       }
     }
     if (hasChanged || entries.size !== known.size)
       writeCache(cacheFile, { key, entries: [...entries.values()] })
-    return toListing(entries.values())
+    return toListing(entries.values(), teams)
   }
 
   const load: Catalog["load"] = ({ progress: _, ...fields }, wanted) => {
     const text = readText(fields.file)
     if (text === undefined || wanted?.(text, fields) === false) return undefined
+    if (fields.shared)
+      return { ...sharedTask(parseTaskFile(text, fields.file), fields.shared.team), order: fields.order }
     const entry = entries?.get(fields.file)
     const isListed = entry?.hash === hashText(text) && entry.head?.updated === fields.updated
     return isListed ? { ...fields, ...parseBody(readDocument(text)) } : parseTask(text, fields.file)

@@ -2,10 +2,11 @@ import type { Day } from "../../calendar.ts"
 import { NotFound, Refused } from "../../errors.ts"
 import { count, joinParagraphs, normalizeText, oneLine, trimBlankLines } from "../../text.ts"
 import type { Document } from "../markdown/document.ts"
+import type { FieldValue } from "../markdown/frontmatter.ts"
 import { findSeen, type Seen } from "../races.ts"
 import type { TypedItems } from "./patch-body.ts"
 import { withStepDetails } from "./plan.ts"
-import type { ChecklistItem, Note, Task, TaskPatch } from "./task.ts"
+import type { ChecklistItem, Note, Sharing, Task, TaskPatch } from "./task.ts"
 
 /** One change to a task, as a function of what its file holds once the lock is taken. */
 export interface TaskEdit {
@@ -13,6 +14,16 @@ export interface TaskEdit {
   readonly verb: string
   readonly apply: (task: Task, today: Day, document: Document) => TaskPatch
   readonly typedItems?: TypedItems
+  /** For an edit that only a shared task can take. It throws when the task's standing forbids it. */
+  readonly move?: (task: Task, sharing: Sharing, me: string) => Move
+}
+
+export interface Move {
+  /** Its line in the Log. */
+  readonly said: string
+  readonly fields: Readonly<Record<string, FieldValue | undefined>>
+  /** Otherwise only the owner may change the task's status. */
+  readonly isOpenToAll?: boolean
 }
 
 export interface TaskDetails {
@@ -78,6 +89,14 @@ export const park = (reason: string): TaskEdit => ({
 })
 
 export const finish: TaskEdit = { verb: "done", apply: () => ({ status: "done" }) }
+
+export const finishWith = (summary: string): TaskEdit => ({
+  ...finish,
+  apply: (task, today) => ({
+    status: "done",
+    ...(prose(summary) !== "" && { notes: withNote(task.notes, { date: today, body: prose(summary) }) }),
+  }),
+})
 
 export const withSession = (task: Pick<Task, "sessions">, sessionId: string): ReadonlyArray<string> =>
   task.sessions.includes(sessionId) ? task.sessions : [...task.sessions, sessionId]

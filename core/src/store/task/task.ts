@@ -13,6 +13,31 @@ export interface Note {
   readonly body: string
 }
 
+/** What only a task in a team's ledger has. */
+export interface Sharing {
+  readonly team: string
+  readonly owner?: string | undefined
+  readonly tags: ReadonlyArray<string>
+  readonly category?: string | undefined
+  readonly outcome?: "done" | "cancelled" | undefined
+  readonly conclusion?: string | undefined
+  /** The parts that two people changed at once. */
+  readonly conflicts: ReadonlyArray<string>
+  /** By its Log: the last change, when it came to its owner or the pool, and when it was closed. */
+  readonly changedAt: Timestamp
+  readonly heldSince: Timestamp
+  readonly closedAt?: Timestamp | undefined
+  readonly isUnsent: boolean
+  /** The ledger's file that this copy is level with, by git's id for it. */
+  readonly blob?: string | undefined
+}
+
+export interface LogEntry {
+  readonly at: Timestamp
+  readonly who: string
+  readonly what: string
+}
+
 /** What the frontmatter says. */
 export interface TaskFields {
   readonly id: string
@@ -29,6 +54,7 @@ export interface TaskFields {
   /** Keys that Ledge does not know. */
   readonly meta?: Readonly<Record<string, unknown>> | undefined
   readonly file: string
+  readonly shared?: Sharing | undefined
 }
 
 export interface TaskBody {
@@ -41,7 +67,10 @@ export interface TaskBody {
   readonly extra: string
 }
 
-export interface Task extends TaskFields, TaskBody {}
+export interface Task extends TaskFields, TaskBody {
+  /** Of a shared task. */
+  readonly log?: ReadonlyArray<LogEntry> | undefined
+}
 
 export interface Progress {
   readonly ticked: number
@@ -57,7 +86,7 @@ export interface TaskHead extends TaskFields {
 }
 
 /** The parts of a task that an edit can set. */
-export type TaskPatch = Partial<Omit<Task, "id" | "created" | "meta" | "file" | "extra">>
+export type TaskPatch = Partial<Omit<Task, "id" | "created" | "meta" | "file" | "extra" | "shared" | "log">>
 
 /** The order of a file that gives none. Listing replaces it with the last place. */
 export const UNORDERED = Number.MAX_SAFE_INTEGER

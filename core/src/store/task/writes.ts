@@ -4,6 +4,7 @@ import { type Day, dayOf } from "../../calendar.ts"
 import type { Paths } from "../../config/home.ts"
 import { NotFound, Refused } from "../../errors.ts"
 import { readText } from "../../files.ts"
+import { asShared, notShared } from "../../team/shared-edit.ts"
 import { fold } from "../../text.ts"
 import type { FileChange } from "../changes.ts"
 import type { Write, WriteContext } from "../journal.ts"
@@ -69,7 +70,7 @@ export const planAdd = ({ paths, listing, now, author }: LockedStore, input: New
   const status = input.status ?? "current"
   const { title = "", requirement = "", repo, branch } = detailsPatch(input)
   const fileOf = (id: string): string => join(paths.tasks, `${dayOf(now)}-${id}.md`)
-  const taken = new Set([...listing.tasks, ...listing.problems].map(({ id }) => fold(id)))
+  const taken = new Set([...listing.tasks, ...listing.others, ...listing.problems].map(({ id }) => fold(id)))
   const id = freeId(title, (candidate) => taken.has(fold(candidate)) || existsSync(fileOf(candidate)))
   const fields: TaskFields = {
     id,
@@ -99,6 +100,7 @@ export const planEdit = (
   edit: TaskEdit,
 ): Write<Task> => {
   const head = findTask(listing, typedId)
+  if (edit.move && !head.shared) throw notShared(head.id)
   const parsed = openTask(head)
   const before = toTask(parsed)
   const patch = edit.apply(before, dayOf(now), parsed.document)
@@ -119,10 +121,13 @@ export const planEdit = (
 
   const asked: Task = { ...before, ...patch, order: place ?? before.order }
   const meant = author.sessionId ? { ...asked, sessions: withSession(asked, author.sessionId) } : asked
-  const { text, task } = Bun.deepEquals(meant, before)
+  const patched = Bun.deepEquals(meant, before)
     ? { text: parsed.document.text, task: before }
     : patchTask(parsed, { ...meant, updated: now }, edit.typedItems)
-  const moveTo = patch.status && destinationOf(paths, task)
+  const { text, task } = head.shared
+    ? asShared(parsed, patched, edit, listing, head.shared.team, now)
+    : patched
+  const moveTo = patch.status && !head.shared ? destinationOf(paths, task) : undefined
   return {
     summary: `${edit.verb} ${head.id}`,
     changes: [{ file: head.file, before: parsed.document.text, after: text, moveTo }, ...renumbered],
@@ -133,6 +138,11 @@ export const planEdit = (
 /** Removes tasks and closes the gaps that they leave. */
 export const removalOf = (listing: Listing, removed: ReadonlyArray<ParsedTask>): Array<FileChange> => {
   const ids = new Set(removed.map(({ fields }) => fields.id))
+  const shared = [...listing.tasks, ...listing.others].find((task) => task.shared && ids.has(task.id))
+  if (shared)
+    throw new Refused({
+      message: `${shared.id} is shared, so it cannot be removed. Close it with \`ledge cancel\`.`,
+    })
   const remaining = listing.tasks.filter(({ id }) => !ids.has(id))
   const statuses = new Set(removed.map(({ fields }) => fields.status).filter((status) => status !== "done"))
   return [

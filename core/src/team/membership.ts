@@ -1,0 +1,37 @@
+import { join } from "node:path"
+import type { Timestamp } from "../calendar.ts"
+import type { Paths } from "../config/paths.ts"
+import { formatJson, listFolder, readJson, stageFile } from "../files.ts"
+import type { Person } from "./person.ts"
+
+/** One ledger that this machine has joined: `teams/<name>/team.json`. */
+export interface Membership {
+  readonly name: string
+  readonly url: string
+  readonly branch: string
+  /** The checkout here that the ledger's tasks are for, if there is one. */
+  readonly repo?: string | undefined
+  readonly me: Person
+  readonly syncedAt?: Timestamp | undefined
+  /** Why the last exchange with the remote failed. */
+  readonly failure?: { readonly at: Timestamp; readonly cause: string } | undefined
+  /** Files in the ledger that could not be taken in, each with its cause. */
+  readonly problems?: ReadonlyArray<string> | undefined
+}
+
+export const teamFolder = (paths: Paths, name: string): string => join(paths.teams, name)
+/** This machine's working copies of the ledger's tasks. */
+export const copiesFolder = (paths: Paths, name: string): string => join(paths.teams, name, "tasks")
+
+export const readMemberships = (paths: Paths): Array<Membership> =>
+  listFolder(paths.teams).flatMap((name) => {
+    const stored = readJson(join(teamFolder(paths, name), "team.json")) as Membership | undefined
+    return [stored?.url, stored?.branch, stored?.me].every((field) => typeof field === "string")
+      ? { ...(stored as Membership), name }
+      : []
+  })
+
+export const writeMembership = (paths: Paths, { name, ...membership }: Membership): void =>
+  stageFile(join(teamFolder(paths, name), "team.json"), formatJson({ version: 1, ...membership }), {
+    flush: false,
+  }).publish()

@@ -1,0 +1,212 @@
+import { join } from "node:path"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { now } from "../calendar.ts"
+import { placeOf } from "../capture/choose-task.ts"
+import { Config } from "../config/config.ts"
+import { Home, type Paths } from "../config/home.ts"
+import { attempt, NotFound, type Outcome, Refused, SystemFailure } from "../errors.ts"
+import { readText } from "../files.ts"
+import { Journal } from "../store/journal.ts"
+import { holdingLock } from "../store/lock.ts"
+import { Store } from "../store/store.ts"
+import type { TaskEdit } from "../store/task/edits.ts"
+import type { Task } from "../store/task/task.ts"
+import type { NewTask } from "../store/task/writes.ts"
+import { openClone } from "./clone.ts"
+import { publicText, withNotesShared } from "./copy.ts"
+import { copiesIn, type Exchange, type Exchanged, exchange } from "./exchange.ts"
+import { identityIn, type JoinRequest, joinLedger } from "./join.ts"
+import { type Membership, readMemberships, teamFolder, writeMembership } from "./membership.ts"
+import type { Labels } from "./moves.ts"
+import { type Copy, planOpen, planShare } from "./new-copy.ts"
+import { TIMED_OUT } from "./remote.ts"
+import { notShared } from "./shared-edit.ts"
+
+export interface Sent {
+  readonly task: Task
+  /** Why it is still unsent, if it is. */
+  readonly notices: ReadonlyArray<string>
+}
+
+interface TeamsMethods {
+  readonly all: Outcome<ReadonlyArray<Membership>>
+  /** The team of that name, else that of the repository around `folder`, else the only one. */
+  choose(name: string | undefined, folder: string): Outcome<Membership>
+  join(request: JoinRequest): Outcome<Exchanged & { readonly team: Membership }>
+  sync(team: Membership): Outcome<Exchanged>
+  /** Tries to send a task's unsent changes now. They are kept if that fails. A personal task is left alone. */
+  send(task: Task): Outcome<Sent>
+  /** An edit that holds only once the remote has accepted it, and otherwise leaves no trace. */
+  commit(id: string, edit: TaskEdit): Outcome<Task>
+  /** A new task in the pool, not yet sent. */
+  open(team: Membership, task: NewTask & Labels): Outcome<Task>
+  /** What `share` would publish, under which id. */
+  preview(team: Membership, id: string, labels: Labels): Outcome<Copy>
+  /** Moves a personal task into the ledger, not yet sent. */
+  share(team: Membership, id: string, labels: Labels, sharedId?: string): Outcome<Task>
+}
+
+export class Teams extends Context.Service<Teams, TeamsMethods>()("ledge/core/Teams") {
+  static readonly layer: Layer.Layer<Teams, never, Home | Config | Store | Journal> = Layer.effect(
+    Teams,
+    Effect.gen(function* () {
+      return make(yield* Home, yield* Config, yield* Store, yield* Journal)
+    }),
+  )
+}
+
+/** After a remote has hung, an edit does not wait for it again so soon. */
+const REST_MILLISECONDS = 5 * 60_000
+const LOCK_PATIENCE_MINUTES = 2
+
+const choose = (teams: ReadonlyArray<Membership>, name: string | undefined, folder: string): Membership => {
+  const here = teams.filter(({ repo }) => repo === placeOf(folder).main)
+  const fitting =
+    name === undefined ? (here.length > 0 ? here : teams) : teams.filter((team) => team.name === name)
+  const [only] = fitting
+  if (only && fitting.length === 1) return only
+  if (teams.length === 0)
+    throw new NotFound({ message: "You are in no team. Run `ledge team init` in a repository." })
+  throw new Refused({ message: `Name the team with --to: ${teams.map((team) => team.name).join(", ")}.` })
+}
+
+const make = (
+  paths: Paths,
+  config: Config["Service"],
+  store: Store["Service"],
+  journal: Journal["Service"],
+): TeamsMethods => {
+  const all = attempt(() => readMemberships(paths))
+  const named = (name: string | undefined): Outcome<Membership> =>
+    attempt(() => choose(readMemberships(paths), name ?? "", "."))
+
+  const shareCapturedNotes = Effect.fnUntraced(function* (team: Membership) {
+    const files = copiesIn(yield* store.list, team).flatMap(({ status, file }) =>
+      status === "done" ? [] : file,
+    )
+    yield* journal.commit(() => ({
+      summary: "share capture's notes",
+      changes: files.map((file) => {
+        const before = readText(file)
+        return { file, before, after: before && withNotesShared(before) }
+      }),
+      result: undefined,
+    }))
+  })
+
+  const talk = Effect.fnUntraced(function* (
+    team: Membership,
+    how: Pick<Exchange, "fetchesFirst" | "intent">,
+  ) {
+    const settings = (yield* config.settings).team
+    const work = Effect.gen(function* () {
+      if (settings.shareCapturedNotes) yield* shareCapturedNotes(team)
+      const clone = yield* attempt(() => openClone(paths, team, settings.timeoutSeconds))
+      const result = yield* exchange({ ...how, paths, team, clone, list: store.list })
+      const syncedAt = yield* now
+      yield* attempt(() =>
+        writeMembership(paths, { ...team, syncedAt, failure: undefined, problems: result.problems }),
+      )
+      return result
+    }).pipe(
+      Effect.tapErrorTag("SystemFailure", ({ message: cause }) =>
+        Effect.flatMap(now, (at) =>
+          attempt(() => writeMembership(paths, { ...team, failure: { at, cause } })),
+        ),
+      ),
+    )
+    return yield* holdingLock(join(teamFolder(paths, team.name), ".lock"), LOCK_PATIENCE_MINUTES, work)
+  })
+
+  const failedTo =
+    (what: string) =>
+    <A>(work: Outcome<A>): Outcome<A> =>
+      Effect.catchTag(
+        work,
+        "SystemFailure",
+        ({ message }) => new SystemFailure({ message: `${what}: ${message}.` }),
+      )
+
+  const sync = (team: Membership): Outcome<Exchanged> =>
+    attempt(() => ({ ...team, me: identityIn(team.repo) })).pipe(
+      Effect.flatMap((current) => talk(current, { fetchesFirst: true })),
+      failedTo(`Could not sync ${team.name}`),
+    )
+
+  return {
+    all,
+    sync,
+    choose: (name, folder) => attempt(() => choose(readMemberships(paths), name, folder)),
+
+    join: Effect.fnUntraced(function* (request) {
+      const team = yield* joinLedger(paths, request, (yield* config.settings).team.timeoutSeconds)
+      return {
+        team,
+        ...(yield* talk(team, { fetchesFirst: false }).pipe(failedTo("Could not start the ledger"))),
+      }
+    }),
+
+    send: Effect.fnUntraced(function* (task) {
+      if (!task.shared?.isUnsent) return { task, notices: [] }
+      const team = yield* named(task.shared.team)
+      const { at = "", cause = "" } = team.failure ?? {}
+      const isResting =
+        cause.includes(TIMED_OUT) && Date.parse(yield* now) - Date.parse(at) < REST_MILLISECONDS
+      const failure = isResting
+        ? cause
+        : yield* Effect.match(talk(team, { fetchesFirst: false }), {
+            onSuccess: () => undefined,
+            onFailure: ({ message }) => message,
+          })
+      const notices =
+        failure === undefined ? [] : [`Kept, but not sent: ${failure}. \`ledge team sync\` sends it.`]
+      return { task: yield* store.get(task.id), notices }
+    }),
+
+    commit: Effect.fnUntraced(function* (typedId, edit) {
+      // The task may be one that this machine has not fetched yet.
+      const fetchAll = Effect.flatMap(all, (teams) => Effect.forEach(teams, sync))
+      const { id, shared } = yield* store
+        .get(typedId)
+        .pipe(Effect.catchTag("NotFound", () => Effect.andThen(fetchAll, store.get(typedId))))
+      if (shared === undefined) return yield* notShared(id)
+      yield* talk(yield* named(shared.team), { fetchesFirst: false, intent: { id, edit } }).pipe(
+        failedTo(`${id} is not yours, since that holds only once it is pushed`),
+      )
+      return yield* store.get(id)
+    }),
+
+    open: (team, task) =>
+      Effect.flatMap(
+        store.commit((locked) => planOpen(locked, team, task)),
+        ({ id }) => store.get(id),
+      ),
+
+    preview: Effect.fnUntraced(function* (team, id, labels) {
+      const [listing, time, settings] = [yield* store.list, yield* now, yield* config.settings]
+      return yield* attempt(() => {
+        const copy = planShare(
+          { paths, listing, now: time, author: { name: "you" } },
+          team,
+          id,
+          labels,
+        ).result
+        return {
+          ...copy,
+          text: publicText(
+            settings.team.shareCapturedNotes ? withNotesShared(copy.text) : copy.text,
+            copy.file,
+          ),
+        }
+      })
+    }),
+
+    share: (team, id, labels, sharedId) =>
+      Effect.flatMap(
+        store.commit((locked) => planShare(locked, team, id, labels, sharedId)),
+        (copy) => store.get(copy.id),
+      ),
+  }
+}
