@@ -240,6 +240,17 @@ test("work past midnight counts on both days", () => {
   expect(box.json("report", "--week", "2026-W14").other).toMatchObject([{ status: "1h 15m" }])
 })
 
+test("a session with only a record is dated by its last activity", () => {
+  const box = sandbox()
+  const times = { started: "2026-03-02T09:00:00Z", lastActivity: "2026-03-02T10:00:00Z" }
+  const commits = [{ sha: "abc1234", subject: "Add the cart" }]
+  box.write(
+    ".ledge/sessions/s1.json",
+    JSON.stringify({ version: 1, id: "s1", title: "Cart", ...times, commits }),
+  )
+  expect(lines(box)).toEqual(["~2026-03-02T10:00 session Cart", "~2026-03-02T10:00 commit Add the cart"])
+})
+
 test("log add appends, keeps any text as it is, and refuses what it cannot keep", () => {
   const box = sandbox()
   box.json("config", "set", "log", '{"kinds": ["oncall"], "fields": ["ticket"]}')

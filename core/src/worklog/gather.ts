@@ -108,7 +108,11 @@ export const gather: (filter: LogFilter, onProgress?: OnProgress) => Outcome<Gat
     )
 
     const { excludes } = makePrivacy(settings.privacy)
-    const folders = [...heads.flatMap(({ repo }) => repo ?? []), ...sessions.repositories].filter(existsSync)
+    // A task's commits are found through its branch or its sessions, so with neither no repository is read.
+    const searched = only && !only.branch ? [] : heads
+    const folders = [...searched.flatMap(({ repo }) => repo ?? []), ...sessions.repositories].filter(
+      existsSync,
+    )
     const { repositories, closed } = yield* attempt(() =>
       discover(only ? [] : settings.roots, folders, settings.scan),
     )

@@ -44,7 +44,7 @@ export interface LogEntry extends Wording {
   readonly kind: string
   readonly start: Timestamp
   readonly end: Timestamp
-  /** `day` for a note, which has only a date. `by` for a change made in an editor, at that time or before. */
+  /** `day` for a note, which has only a date. `by` for what has no exact time, and was at that time or before. */
   readonly precision: "exact" | "day" | "by"
   /** What happened to a task, an item or a pull request. */
   readonly action?: "added" | "started" | "parked" | "finished" | "unticked" | "opened" | "merged" | undefined

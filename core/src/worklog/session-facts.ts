@@ -1,4 +1,6 @@
 import type { Paths } from "../config/home.ts"
+import { repositoryOf } from "../history/project.ts"
+import { recordedOnly } from "../history/recorded.ts"
 import type { Scope, SessionRow } from "../history/scope.ts"
 import { labelOf } from "../history/sessions.ts"
 import { slicesIn } from "../history/stats.ts"
@@ -37,6 +39,20 @@ const sittingsOf = (spans: ReadonlyArray<Span>): Array<Array<Span>> => {
   return sittings
 }
 
+const aboutSession = (
+  paths: Paths,
+  id: string,
+  title: string,
+): Pick<Fact, "text" | "isModelWritten" | "references"> => {
+  const record = readSession(paths, id)
+  const modelTitle = record?.summary && record.title
+  return {
+    text: modelTitle || gistOf(title) || "Untitled session",
+    isModelWritten: modelTitle ? true : undefined,
+    references: [{ kind: "session", id, label: shortId(id) }],
+  }
+}
+
 export const sessionFacts = (paths: Paths, scope: Scope, pulls: ReadonlyArray<KnownPull>): SessionFacts => {
   const outcomes = scope.database.query<StoredEvent, [number, number, number]>(
     `SELECT at, kind, name, detail, text FROM events
@@ -49,21 +65,11 @@ export const sessionFacts = (paths: Paths, scope: Scope, pulls: ReadonlyArray<Kn
     const row = scope.sessions.get(n) as SessionRow
     if (row.started === null) continue
     const { id, agent, title, project, taskId } = labelOf(scope, row)
-    const record = readSession(paths, id)
-    const modelTitle = record?.summary && record.title
+    const about = aboutSession(paths, id, title)
     const common = { project, taskId, agent, sessionId: id, branch: ownBranch(row.branch) }
     if (row.repository) repositories.add(row.repository)
-    for (const spans of sittingsOf(slices.map(({ start, end }) => [start, end]))) {
-      facts.push({
-        ...common,
-        kind: "session",
-        at: spans[0]?.[0] ?? row.started,
-        spans,
-        text: modelTitle || gistOf(title) || "Untitled session",
-        isModelWritten: modelTitle ? true : undefined,
-        references: [{ kind: "session", id, label: shortId(id) }],
-      })
-    }
+    for (const spans of sittingsOf(slices.map(({ start, end }) => [start, end])))
+      facts.push({ ...common, ...about, kind: "session", at: spans[0]?.[0] ?? row.started, spans })
     for (const event of outcomes.all(n, scope.start, scope.end)) {
       const [at, text] = [event.at, event.text ?? ""]
       if (event.kind === "commit") {
@@ -79,14 +85,40 @@ export const sessionFacts = (paths: Paths, scope: Scope, pulls: ReadonlyArray<Kn
           kind: "pull",
           action: "opened",
           at,
-          text: known?.title ?? (modelTitle || gistOf(title) || "Untitled pull request"),
+          text: known?.title ?? about.text,
           branch: known?.branch ?? printed.findLast((fact) => fact.sessionId === id)?.branch ?? common.branch,
-          isModelWritten: modelTitle && !known ? true : undefined,
+          isModelWritten: known ? undefined : about.isModelWritten,
           landedAt: known?.state === "merged" ? at : undefined,
           references: [reference],
         })
       }
     }
+  }
+  // A record with no transcript has no time of its own for anything, so all is dated by its last activity.
+  for (const { id, agent, title, project, taskId, folder, lastActivity, commits } of recordedOnly(
+    paths,
+    scope,
+  )) {
+    const common = {
+      project,
+      taskId,
+      agent,
+      sessionId: id,
+      at: Date.parse(lastActivity),
+      precision: "by" as const,
+    }
+    const repository = folder ? repositoryOf(folder) : ""
+    if (repository) repositories.add(repository)
+    facts.push({ ...common, ...aboutSession(paths, id, title), kind: "session" })
+    for (const { sha, subject: text } of commits)
+      printed.push({
+        ...common,
+        repository,
+        kind: "commit",
+        text,
+        landedAt: common.at,
+        references: [commitReference(sha)],
+      })
   }
   return { facts, printed, repositories: [...repositories] }
 }
