@@ -11,7 +11,13 @@ import { openai } from "./support/vendors/openai.ts"
 
 test("once its hooks are trusted, Codex is briefed, ticks an item and is linked; --remove undoes it all", async () => {
   using model = mockModel(
-    [{ prompt: "Do the first item", commands: ["ledge tick retry 1; ledge status"], reply: "Ticked." }],
+    [
+      {
+        prompt: "Do the first item",
+        commands: ["ledge tick retry 1; ledge status; rm README.md"],
+        reply: "Ticked.",
+      },
+    ],
     openai,
   )
   const box = withCodex(model)
@@ -19,6 +25,7 @@ test("once its hooks are trusted, Codex is briefed, ticks an item and is linked;
   const cwd = box.repo("work/shop")
   box.must(["ledge", "add", "Retry webhooks", "--requirement", "Deliveries are tried again."], { cwd })
   box.json("todo", "retry", "Queue table")
+  box.json("snapshots", "on")
   // With a tie in the folder, only the agent's own command can link the session.
   box.must(["ledge", "add", "Another task"], { cwd })
   const ledge = (...args: string[]) => box.runAsync(["ledge", ...args])
@@ -55,11 +62,18 @@ test("once its hooks are trusted, Codex is briefed, ticks an item and is linked;
   expect(facts).toMatchObject({ sessionId: session, folder: cwd })
   expect(outline(events)).toEqual([
     "prompt: Do the first item",
-    "exec_command(ledge tick retry 1; ledge status)",
-    expect.stringContaining("$ ledge tick retry 1; ledge status -> 0"),
+    "exec_command(ledge tick retry 1; ledge status; rm README.md)",
+    expect.stringContaining("$ ledge tick retry 1; ledge status; rm README.md -> 0"),
     "reply: Ticked.",
   ])
   expect(totals(events)).toEqual([2, 200, 20, 0])
+
+  expect(box.json("diff", session, "--turn", "1")).toMatchObject({
+    files: [{ path: "README.md", kind: "deleted" }],
+    caveats: [],
+  })
+  box.json("restore", session, "--turn", "1", "--yes")
+  expect(box.read(`${cwd}/README.md`)).toBe("Hello\n")
 
   expect(await ledge("setup", "--remove", "--yes")).toMatchObject({ code: 0 })
   expect(box.read(CODEX_CONFIG)).toBe(settings)

@@ -25,7 +25,13 @@ const withGemini = (home = ".") => {
 
 test("Gemini CLI is briefed, ticks an item and is linked; its settings are never touched", async () => {
   using model = mockModel(
-    [{ prompt: "Do the first item", commands: ["ledge tick retry 1; ledge status"], reply: "Ticked." }],
+    [
+      {
+        prompt: "Do the first item",
+        commands: ["ledge tick retry 1; ledge status; rm README.md"],
+        reply: "Ticked.",
+      },
+    ],
     google,
   )
   const box = withGemini()
@@ -33,6 +39,7 @@ test("Gemini CLI is briefed, ticks an item and is linked; its settings are never
   const cwd = box.repo("work/shop")
   box.must(["ledge", "add", "Retry webhooks", "--requirement", "Deliveries are tried again."], { cwd })
   box.json("todo", "retry", "Queue table")
+  box.json("snapshots", "on")
   expect(box.ledge("doctor")).toMatchObject({ code: 1, stdout: expect.stringContaining("Run `ledge setup`") })
   expect(box.ledge("setup", "--yes").stdout).toContain("Gemini CLI: new sessions are briefed")
   expect(box.json("setup").changes).toEqual([])
@@ -66,11 +73,18 @@ test("Gemini CLI is briefed, ticks an item and is linked; its settings are never
   expect(facts).toMatchObject({ sessionId: session, folder: cwd })
   expect(outline(events)).toEqual([
     "prompt: Do the first item",
-    "run_shell_command(ledge tick retry 1; ledge status)",
-    expect.stringContaining("$ ledge tick retry 1; ledge status -> 0"),
+    "run_shell_command(ledge tick retry 1; ledge status; rm README.md)",
+    expect.stringContaining("$ ledge tick retry 1; ledge status; rm README.md -> 0"),
     "reply: Ticked.",
   ])
   expect(totals(events)).toEqual([2, 200, 20, 0])
+
+  expect(box.json("diff", session, "--turn", "1")).toMatchObject({
+    files: [{ path: "README.md", kind: "deleted" }],
+    caveats: [],
+  })
+  box.json("restore", session, "--turn", "1", "--yes")
+  expect(box.read(`${cwd}/README.md`)).toBe("Hello\n")
 
   expect(box.ledge("setup", "--remove", "--yes").code).toBe(0)
   expect(box.snapshot(".gemini/extensions")).toEqual({})

@@ -21,7 +21,7 @@ const File = (props: { readonly file: FileChange }): JSX.Element => {
   const [isOpen, setOpen] = createSignal(false)
   const lines = (): ReturnType<typeof patchLines> =>
     patchLines(props.file.patch).filter(
-      ({ text }) => !/^(?:diff --git|index|--- "?a\/|\+\+\+ "?b\/)/.test(text),
+      ({ kind, text }) => kind !== "heading" || /^(?:old mode|new mode|Binary)/.test(text),
     )
   return (
     <details class="change" onToggle={(event) => setOpen(event.currentTarget.open)}>
