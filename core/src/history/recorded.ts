@@ -34,7 +34,13 @@ const summaryIn = (scope: Scope, record: SessionRecord): SessionSummary | undefi
 
 /** Sessions that left a record under `sessions/`, and no transcript that was read. */
 export const recordedOnly = (paths: Paths, scope: Scope): Array<SessionSummary> =>
-  recordsOutside(paths, scope).flatMap((record) => summaryIn(scope, record) ?? [])
+  recordsOutside(paths, scope)
+    // One that was opened and closed unused has nothing to show, unless its task is asked about.
+    .filter(
+      ({ title, filesChanged, commits }) =>
+        title || filesChanged.length + commits.length > 0 || scope.filter.task,
+    )
+    .flatMap((record) => summaryIn(scope, record) ?? [])
 
 /** The one such session whose id starts so, unless one in history does too. */
 export const recordedPage = (paths: Paths, scope: Scope, typed: string): SessionPage | undefined => {
