@@ -45,7 +45,6 @@ export interface Catalog {
 }
 
 interface Entry {
-  readonly file: string
   /** Empty while the file is so fresh that another edit could get the same timestamps. */
   readonly stamp: string
   readonly hash: string
@@ -62,7 +61,7 @@ interface CacheFile {
 const SETTLE_MILLISECONDS = 2000
 const MAX_NEXT_CHARACTERS = 300
 /** Raise this when an entry gains a field, or a file comes to be read differently. */
-const CACHE_LAYOUT = 3
+const CACHE_LAYOUT = 4
 
 const isTaskFile = (name: string): boolean => /^[^.].*\.md$/is.test(name)
 
@@ -83,9 +82,9 @@ const readEntry = (
     const fields = team === undefined ? parsed.fields : sharedFields(parsed, team)
     const { next, ...counts } = progressOf(parsed.body)
     const progress = { ...counts, next: next && clip(next, MAX_NEXT_CHARACTERS) }
-    return { file, stamp, hash, head: { ...fields, progress } }
+    return { stamp, hash, head: { ...fields, progress } }
   } catch (error) {
-    return { file, stamp, hash, problem: toProblem(error, file, text) }
+    return { stamp, hash, problem: toProblem(error, file, text) }
   }
 }
 
@@ -109,7 +108,7 @@ const refreshEntry = (
     if (known?.hash !== hash) return readEntry(file, stamp, text, hash, team)
     return known.stamp === stamp ? known : { ...known, stamp }
   } catch (error) {
-    return { file, stamp: "", hash: "", problem: toProblem(error, file) }
+    return { stamp: "", hash: "", problem: toProblem(error, file) }
   }
 }
 
@@ -156,7 +155,7 @@ export const openCatalog = (paths: Paths): Catalog => {
   const readCache = (): Map<string, Entry> => {
     const cache = readJson(cacheFile) as CacheFile | undefined
     const cached = cache?.key === key && Array.isArray(cache.entries) ? cache.entries : []
-    return new Map(cached.map((entry: Entry) => [entry.file, entry]))
+    return new Map(cached.map((entry: Entry) => [(entry.head ?? entry.problem)?.file ?? "", entry]))
   }
 
   const list = (): Listing => {
