@@ -1,6 +1,10 @@
 #!/usr/bin/env -S bun --no-env-file --config=/dev/null
 // The flags above keep Bun from loading the .env and bunfig.toml of the folder that Ledge runs in.
 // Source takes ten times longer to start than bytecode, so this runs a bundle, built on first use.
+
+// Most of a command's code runs too briefly to repay compiling, which took a third of its CPU time.
+Bun.unsafe.setJITPolicy(50)
+
 const { existsSync, statSync } = require("node:fs")
 
 const { join, resolve, sep } = require("node:path")
