@@ -3,16 +3,28 @@
 // Source takes ten times longer to start than bytecode, so this runs a bundle, built on first use.
 
 // Most of a command's code runs too briefly to repay compiling, which took a third of its CPU time.
-Bun.unsafe.setJITPolicy(50)
+Bun.unsafe.setJITPolicy(30)
 
 const { existsSync, statSync } = require("node:fs")
 
 const { join, resolve, sep } = require("node:path")
 
 const root = join(__dirname, "..", "..")
-const [, , command, ...rest] = process.argv
-const isApart = command === "hook" || command === "capture" || (command === "status" && rest.length === 0)
-const entry = isApart ? `${command}-main` : "main"
+const [, , command = "list", ...rest] = process.argv
+
+/**
+ * What runs often has an entry of its own in src/entries, with only its code and services. `main` has all.
+ * @type {Record<string, Array<string>>}
+ */
+const ENTRIES = {
+  hook: ["hook"],
+  status: rest.length === 0 ? ["status"] : [],
+  capture: ["capture"],
+  desk: ["list", "today", "memory"],
+  content: ["todo", "tick", "untick", "plan", "note", "ref", "when"],
+  history: ["sessions", "search", "stats"],
+}
+const entry = Object.entries(ENTRIES).find(([, words]) => words.includes(command))?.[0] ?? "main"
 
 /** An installed copy changes only as a whole. In a checkout, any source file may. */
 const inputs = root.includes(`${sep}node_modules${sep}`)
@@ -38,7 +50,8 @@ const bundled = join(folder, `${entry}.js`)
 if (existsSync(bundled)) {
   require(bundled)
 } else {
+  const source = `cli/src/entries/${entry}.ts`
   import("../src/bundle.ts")
-    .then(({ buildBundle }) => buildBundle(folder))
-    .then((isBuilt) => (isBuilt ? require(bundled) : import(`../src/${entry}.ts`)))
+    .then(({ buildBundle }) => buildBundle(source, folder))
+    .then(() => (existsSync(bundled) ? require(bundled) : import(join(root, source))))
 }

@@ -10,8 +10,8 @@ export const COMMON_FLAGS: Flags = {
   help: { help: "explain this command" },
 }
 
-export interface Invocation extends Input<Flags> {
-  readonly command: Command
+export interface Invocation<C extends Command> extends Input<Flags> {
+  readonly command: C
   readonly wantsHelp: boolean
 }
 
@@ -31,10 +31,10 @@ const refuse = (command: Command, cause: string): Refused =>
   new Refused({ message: `${cause}\nUsage: ${usageOf(command)}. See \`ledge help ${command.name}\`.` })
 
 /** The command that the words name, and the words after its name. */
-export const findCommand = (
-  commands: ReadonlyArray<Command>,
+export const findCommand = <C extends Command>(
+  commands: ReadonlyArray<C>,
   words: ReadonlyArray<string>,
-): [Command, Array<string>] => {
+): [C, Array<string>] => {
   for (const length of [2, 1]) {
     const found = commands.find(
       ({ name }) => words.length >= length && name === words.slice(0, length).join(" "),
@@ -85,10 +85,10 @@ const parseWords = (command: Command, words: ReadonlyArray<string>): Input<Flags
   }
 }
 
-export const parseInvocation = (
-  commands: ReadonlyArray<Command>,
+export const parseInvocation = <C extends Command>(
+  commands: ReadonlyArray<C>,
   argv: ReadonlyArray<string>,
-): Invocation => {
+): Invocation<C> => {
   const end = argv.includes("--") ? argv.indexOf("--") : argv.length
   const expanded = argv.map((word, index) => (index < end && SHORT_FLAGS.get(word)) || word)
   const [command, words] = findCommand(commands, withCommandFirst(expanded))

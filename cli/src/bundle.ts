@@ -3,6 +3,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   renameSync,
   rmSync,
   statSync,
@@ -12,13 +13,10 @@ import { basename, dirname, join } from "node:path"
 import { installRoot } from "@ledge/core/install.ts"
 import type { BunPlugin } from "bun"
 
-/** Each is bundled apart, so that a hook or a worker loads only its own code. */
-const ENTRIES = [
-  "cli/src/main.ts",
-  "cli/src/capture-main.ts",
-  "cli/src/hook-main.ts",
+/** The workers and late modules that `entryFile` may name. Each is built with the first bundle that does. */
+const PARTS = [
+  "core/src/config/config-file.ts",
   "cli/src/hook-store.ts",
-  "cli/src/status-main.ts",
   "core/src/scanner/scan-worker.ts",
   "core/src/history/sync-worker.ts",
   "core/src/snapshots/snapshot-hook.ts",
@@ -51,31 +49,45 @@ const removeOldBundles = (parent: string): void => {
   }
 }
 
-/** Builds into `folder` and says whether it can be used. Several processes may do so at once. */
-export const buildBundle = async (folder: string): Promise<boolean> => {
+const bundleName = (source: string): string => `${basename(source, ".ts")}.js`
+
+/** The parts are in place before what names them, and the bytecode before its script. */
+const build = async (sources: ReadonlyArray<string>, folder: string, staging: string): Promise<void> => {
+  await Bun.build({
+    entrypoints: sources.map((source) => join(installRoot, source)),
+    outdir: staging,
+    naming: "[name].js",
+    target: "bun",
+    format: "cjs",
+    bytecode: true,
+    minify: true,
+    define: { BUNDLE_FOLDER: JSON.stringify(folder) },
+    plugins: [nativeAddons],
+  })
+  const names = sources.map(bundleName)
+  const code = names.map((name) => readFileSync(join(staging, name), "utf8")).join()
+  const isBuilt = (part: string): boolean =>
+    [folder, staging].some((place) => existsSync(join(place, bundleName(part))))
+  const parts = PARTS.filter((part) => code.includes(part) && !isBuilt(part))
+  if (parts.length > 0) await build(parts, folder, staging)
+  for (const name of names.flatMap((name) => [`${name}.jsc`, name]))
+    renameSync(join(staging, name), join(folder, name))
+}
+
+/** Builds one entry into `folder`, if that can be written. Several processes may do so at once. */
+export const buildBundle = async (source: string, folder: string): Promise<void> => {
   const parent = dirname(folder)
   let staging: string | undefined
   try {
-    mkdirSync(parent, { recursive: true, mode: 0o700 })
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
     // People keep their store in git, and code must never arrive with a pull.
     writeFileSync(join(dirname(parent), ".gitignore"), "*\n")
-    staging = mkdtempSync(`${folder}.`)
-    await Bun.build({
-      entrypoints: ENTRIES.map((entry) => join(installRoot, entry)),
-      outdir: staging,
-      naming: "[name].js",
-      target: "bun",
-      format: "cjs",
-      bytecode: true,
-      minify: true,
-      define: { BUNDLE_FOLDER: JSON.stringify(folder) },
-      plugins: [nativeAddons],
-    })
-    renameSync(staging, folder)
+    staging = mkdtempSync(join(folder, "staging-"))
+    await build([source], folder, staging)
     removeOldBundles(parent)
   } catch {
-    // Another process won the rename, or the cache cannot be written and the source will do.
+    // The source will do.
+  } finally {
     if (staging) rmSync(staging, { recursive: true, force: true })
   }
-  return ENTRIES.every((entry) => existsSync(join(folder, `${basename(entry, ".ts")}.js`)))
 }

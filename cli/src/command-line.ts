@@ -1,10 +1,11 @@
 import { authorOf } from "@ledge/core/agents/identity.ts"
 import { ledgeHome } from "@ledge/core/config/locations.ts"
-import { type CoreServices, coreLayer } from "@ledge/core/core.ts"
+import type { CoreServices } from "@ledge/core/core.ts"
 import { attempt, type LedgeError, type Outcome } from "@ledge/core/errors.ts"
 import { Author } from "@ledge/core/store/journal.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
 import * as Effect from "effect/Effect"
+import type * as Layer from "effect/Layer"
 import { parseInvocation } from "./arguments.ts"
 import type { Command, Reply } from "./command.ts"
 import { commandHelp } from "./render/help.ts"
@@ -25,7 +26,9 @@ const show = (reply: Reply, asJson: boolean): number => {
   return reply.exitCode ?? 0
 }
 
-const run = (commands: ReadonlyArray<Command>): Outcome<number, CoreServices> =>
+const run = <Services extends CoreServices>(
+  commands: ReadonlyArray<Command<Services>>,
+): Outcome<number, Services> =>
   Effect.gen(function* () {
     const { command, wantsHelp, ...input } = yield* attempt(() =>
       parseInvocation(commands, process.argv.slice(2)),
@@ -40,10 +43,13 @@ const fail = (message: string, code: number): number => {
 }
 
 /** Runs the one of these that the command line names, and exits. */
-export const runCommandLine = (commands: ReadonlyArray<Command>): Promise<never> =>
+export const runCommandLine = <Services extends CoreServices>(
+  commands: ReadonlyArray<Command<Services>>,
+  layerAt: (root: string) => Layer.Layer<Services>,
+): Promise<never> =>
   Effect.runPromise(
     run(commands).pipe(
-      Effect.provide(coreLayer(ledgeHome())),
+      Effect.provide(layerAt(ledgeHome())),
       Effect.provideService(Author, authorOf(process.env)),
       Effect.catch((error) => Effect.sync(() => fail(error.message, EXIT_CODES[error._tag]))),
     ),

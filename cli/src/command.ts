@@ -33,7 +33,7 @@ export interface Reply {
   readonly exitCode?: number
 }
 
-export interface Command<F extends Flags = Flags> {
+export interface Command<Services = CoreServices, F extends Flags = Flags> {
   /** One word, or two for a subcommand. */
   readonly name: string
   /** As in `<id> [reason...]`. How many arguments are allowed is read from this. */
@@ -41,7 +41,7 @@ export interface Command<F extends Flags = Flags> {
   readonly summary: string
   readonly details?: string
   readonly flags?: F
-  run(input: Input<F>): Outcome<Reply, CoreServices>
+  run(input: Input<F>): Outcome<Reply, Services>
 }
 
 export interface CommandGroup {
@@ -50,4 +50,6 @@ export interface CommandGroup {
 }
 
 /** Lets `run` see the types of its own flags. */
-export const command = <const F extends Flags>(definition: Command<F>): Command => definition as Command
+export const command = <const F extends Flags, Services>(
+  definition: Command<Services, F>,
+): Command<Services> => definition as Command<Services>

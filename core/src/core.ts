@@ -1,10 +1,11 @@
 import * as Layer from "effect/Layer"
 import { Capture } from "./capture/capture.ts"
-import { Config } from "./config/config.ts"
+import type { Config } from "./config/config.ts"
+import { configuredLayer } from "./configured-layer.ts"
 import { History } from "./history/history.ts"
 import { Dismissals } from "./scanner/dismissals.ts"
 import { Scanner } from "./scanner/scanner.ts"
-import { type StoreServices, storeLayer } from "./store-layer.ts"
+import type { StoreServices } from "./store-layer.ts"
 import { Summariser } from "./summariser/summariser.ts"
 import { Teams } from "./team/teams.ts"
 import { WorkLog } from "./worklog/work-log.ts"
@@ -21,6 +22,5 @@ export const coreLayer = (root: string): Layer.Layer<CoreServices> =>
     Layer.provideMerge(History.layer),
     Layer.provideMerge(Summariser.layer),
     Layer.provideMerge(Dismissals.layer),
-    Layer.provideMerge(Config.layer),
-    Layer.provideMerge(storeLayer(root)),
+    Layer.provideMerge(configuredLayer(root)),
   )

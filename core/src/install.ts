@@ -4,12 +4,15 @@ import { basename, join, resolve } from "node:path"
 /** Defined when the launcher bundles this code. */
 declare const BUNDLE_FOLDER: string | undefined
 
+/** Where this code's bundles are, which differs for each version of it. `undefined` when the source runs. */
+export const bundleFolder: string | undefined = typeof BUNDLE_FOLDER === "string" ? BUNDLE_FOLDER : undefined
+
 /** The package's own folder. The bundler keeps `__dirname` pointing at the source. */
 export const installRoot: string = join(__dirname, "..", "..")
 
 /** A module that is bundled apart, for a worker or to be loaded late: its bundle while that exists, else its source. */
 export const entryFile = (source: string): string => {
-  const bundled = typeof BUNDLE_FOLDER === "string" && join(BUNDLE_FOLDER, `${basename(source, ".ts")}.js`)
+  const bundled = bundleFolder && join(bundleFolder, `${basename(source, ".ts")}.js`)
   return bundled && existsSync(bundled) ? bundled : join(installRoot, source)
 }
 

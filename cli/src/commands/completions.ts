@@ -1,4 +1,4 @@
-import { settingNames } from "@ledge/core/config/config-file.ts"
+import { settingNames } from "@ledge/core/config/setting-names.ts"
 import { defaultSettings } from "@ledge/core/config/settings.ts"
 import { attempt, Refused } from "@ledge/core/errors.ts"
 import { Store } from "@ledge/core/store/store.ts"

@@ -1,6 +1,6 @@
 import { Config } from "@ledge/core/config/config.ts"
-import { settingNames, valueAt } from "@ledge/core/config/config-file.ts"
 import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
+import { settingNames, valueAt } from "@ledge/core/config/setting-names.ts"
 import { defaultSettings } from "@ledge/core/config/settings.ts"
 import { attempt, Refused } from "@ledge/core/errors.ts"
 import { CONNECTOR_DEFAULTS } from "@ledge/core/outside/connector.ts"

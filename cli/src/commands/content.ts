@@ -1,11 +1,13 @@
 import { parseDay, today } from "@ledge/core/calendar.ts"
+import type { Store } from "@ledge/core/store/store.ts"
 import * as Edit from "@ledge/core/store/task/edits.ts"
 import { progressOf, type Task } from "@ledge/core/store/task/task.ts"
+import type { Teams } from "@ledge/core/team/teams.ts"
 import { count } from "@ledge/core/text.ts"
 import * as Effect from "effect/Effect"
 import { numberOf, textOf } from "../arguments.ts"
 import { type Command, command } from "../command.ts"
-import { editTask } from "./lifecycle.ts"
+import { editTask } from "./edit-task.ts"
 
 const FROM_STDIN = "With - as the text, it is read from stdin."
 
@@ -26,7 +28,7 @@ const standing = (task: Task): string => {
   return `${task.id} is at ${ticked}/${total}. ${next === undefined ? "Every item is ticked." : `Next: ${next}`}`
 }
 
-const ticking = (name: string, summary: string, done: boolean): Command =>
+const ticking = (name: string, summary: string, done: boolean): Command<Store | Teams> =>
   command({
     name,
     args: "<id> <numbers...>",
@@ -90,7 +92,7 @@ const when = command({
     ),
 })
 
-export const contentCommands: ReadonlyArray<Command> = [
+export const contentCommands: ReadonlyArray<Command<Store | Teams>> = [
   todo,
   ticking("tick", "Tick checklist items by number", true),
   ticking("untick", "Untick checklist items by number", false),

@@ -4,25 +4,24 @@ import { describeProblem, type Problem } from "@ledge/core/errors.ts"
 import { agendaOn } from "@ledge/core/outside/agenda.ts"
 import { readHealth, readOutside, refreshIfStale } from "@ledge/core/outside/cache.ts"
 import { withPulls } from "@ledge/core/outside/outside.ts"
+import type { Dismissals } from "@ledge/core/scanner/dismissals.ts"
 import { foldersOf, rowsOf } from "@ledge/core/scanner/pending-work.ts"
 import { Scanner } from "@ledge/core/scanner/scanner.ts"
 import { Store } from "@ledge/core/store/store.ts"
 import { withStatus } from "@ledge/core/store/task/task.ts"
 import { Weeks } from "@ledge/core/store/week/weeks.ts"
+import type { StoreServices } from "@ledge/core/store-layer.ts"
 import { compareText, count, joinParagraphs } from "@ledge/core/text.ts"
 import { mayHold, memoryView, termsOf } from "@ledge/core/views/memory.ts"
 import { isPending } from "@ledge/core/views/pending.ts"
 import { todayView } from "@ledge/core/views/today.ts"
-import { WorkLog } from "@ledge/core/worklog/work-log.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
 import { agendaTable, failureNotices } from "../render/outside.ts"
 import { pendingTable } from "../render/pending.ts"
-import { indent, problemList, section, taskPage, taskTable } from "../render/tasks.ts"
+import { indent, problemList, section, taskTable } from "../render/tasks.ts"
 import { weekItemTable } from "../render/week.ts"
-import { receiptText } from "../render/work-log.ts"
 import { bold, dim, progressLine } from "../terminal/output.ts"
-import { leftOut } from "./work-log.ts"
 
 const ifAny = <A>(items: ReadonlyArray<A>): ReadonlyArray<A> | undefined =>
   items.length > 0 ? items : undefined
@@ -136,30 +135,6 @@ const showToday = command({
   }),
 })
 
-const show = command({
-  name: "show",
-  args: "<id>",
-  summary: "Show one task in full",
-  run: Effect.fnUntraced(function* ({ args: [id = ""] }) {
-    const task = yield* (yield* Store).get(id)
-    const day = yield* today
-    // The task is worth showing even when history or the config cannot be read.
-    const found = yield* Effect.result((yield* WorkLog).receipt(task.id))
-    if (found._tag === "Failure")
-      return {
-        json: task,
-        text: () => taskPage(task, day),
-        notices: [`No receipt: ${found.failure.message}`],
-      }
-    const receipt = receiptText(found.success)
-    return {
-      json: receipt ? { ...task, receipt: found.success } : task,
-      text: () => taskPage(task, day, receipt),
-      notices: leftOut(found.success.problems),
-    }
-  }),
-})
-
 const open = command({
   name: "open",
   args: "<id>",
@@ -194,4 +169,9 @@ const memory = command({
   }),
 })
 
-export const deskCommands: ReadonlyArray<Command> = [list, showToday, show, memory, open]
+export const deskCommands: ReadonlyArray<Command<StoreServices | Scanner | Dismissals>> = [
+  list,
+  showToday,
+  memory,
+  open,
+]

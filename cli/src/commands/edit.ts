@@ -7,7 +7,8 @@ import * as Effect from "effect/Effect"
 import { numberOf, textOf } from "../arguments.ts"
 import { type Command, command, type Reply } from "../command.ts"
 import { canAsk } from "../terminal/output.ts"
-import { editTask, missingFolderNotice, repoOf } from "./lifecycle.ts"
+import { editTask } from "./edit-task.ts"
+import { missingFolderNotice, repoOf } from "./lifecycle.ts"
 
 /** `$EDITOR` is a command line by convention, so a shell reads it. The file goes in as data. */
 export const editorCommand = (platform: NodeJS.Platform, editor: string | undefined): Array<string> =>

@@ -1,5 +1,6 @@
 import { Config } from "@ledge/core/config/config.ts"
 import { attempt, type Outcome } from "@ledge/core/errors.ts"
+import type { History } from "@ledge/core/history/history.ts"
 import { GROUPINGS } from "@ledge/core/history/records.ts"
 import * as Effect from "effect/Effect"
 import { choiceOf, numberOf } from "../arguments.ts"
@@ -99,4 +100,4 @@ const stats = command({
   }),
 })
 
-export const historyCommands: ReadonlyArray<Command> = [sessions, search, stats]
+export const historyCommands: ReadonlyArray<Command<History | Config>> = [sessions, search, stats]

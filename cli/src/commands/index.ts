@@ -23,6 +23,7 @@ import { resume } from "./resume.ts"
 import { sessionCommands } from "./session.ts"
 import { init, setup } from "./setup.ts"
 import { sharedTaskCommands } from "./shared-tasks.ts"
+import { show } from "./show.ts"
 import { snapshotCommands } from "./snapshots.ts"
 import { suggest } from "./suggest.ts"
 import { summarise } from "./summarise.ts"
@@ -50,7 +51,7 @@ const showVersion = command({
 })
 
 const GROUPS: ReadonlyArray<CommandGroup> = [
-  { title: "Look", commands: [...deskCommands, ...needsCommands, ...weekCommands, ...pendingCommands] },
+  { title: "Look", commands: [...deskCommands, show, ...needsCommands, ...weekCommands, ...pendingCommands] },
   { title: "Tasks", commands: [...lifecycleCommands, suggest, edit, undo] },
   { title: "In a task", commands: contentCommands },
   { title: "Agents", commands: [resume, handoff, ...sessionCommands, summarise, ...captureCommands] },

@@ -1,20 +1,20 @@
 import { parseDay, today } from "@ledge/core/calendar.ts"
 import { placeOf } from "@ledge/core/capture/choose-task.ts"
 import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
-import { attempt, type Outcome, Refused } from "@ledge/core/errors.ts"
+import { attempt, Refused } from "@ledge/core/errors.ts"
 import { statIfPresent } from "@ledge/core/files.ts"
 import { describeLeftBehind } from "@ledge/core/scanner/pending-work.ts"
 import { Scanner } from "@ledge/core/scanner/scanner.ts"
 import { Store } from "@ledge/core/store/store.ts"
 import * as Edit from "@ledge/core/store/task/edits.ts"
-import type { Task } from "@ledge/core/store/task/task.ts"
 import type { NewTask } from "@ledge/core/store/task/writes.ts"
 import * as Move from "@ledge/core/team/moves.ts"
 import { Teams } from "@ledge/core/team/teams.ts"
 import { count } from "@ledge/core/text.ts"
 import * as Effect from "effect/Effect"
 import { textOf } from "../arguments.ts"
-import { type Command, command, type Reply } from "../command.ts"
+import { type Command, command } from "../command.ts"
+import { editTask } from "./edit-task.ts"
 
 export const repoOf = (typed: string): string | null =>
   typed === "" || typed === "none" ? null : absolutePath(typed, ".")
@@ -23,18 +23,6 @@ export const missingFolderNotice = (repo: string | null | undefined): Array<stri
   repo && !statIfPresent(repo)
     ? [`${withTilde(repo)} does not exist, so no session will match this task yet.`]
     : []
-
-/** Runs an edit and answers with the task, or with one line about it. */
-export const editTask = (
-  id: string | undefined,
-  edit: () => Edit.TaskEdit,
-  say: (task: Task) => string,
-): Outcome<Reply, Store | Teams> =>
-  attempt(edit).pipe(
-    Effect.flatMap((change) => Store.use((store) => store.edit(id ?? "", change))),
-    Effect.flatMap((edited) => Teams.use((teams) => teams.send(edited))),
-    Effect.map(({ task, notices }) => ({ json: task, text: () => say(task), notices })),
-  )
 
 /** In a linked worktree the task belongs to the repository, and its branch tells it from its neighbours. */
 const placeHere = (): Pick<Edit.TaskDetails, "repo" | "branch"> => {

@@ -6,7 +6,8 @@ import * as Effect from "effect/Effect"
 import { textOf } from "../arguments.ts"
 import { type Command, command } from "../command.ts"
 import { printMessage } from "../terminal/output.ts"
-import { editTask, LABEL_FLAGS, TO_FLAG } from "./lifecycle.ts"
+import { editTask } from "./edit-task.ts"
+import { LABEL_FLAGS, TO_FLAG } from "./lifecycle.ts"
 import { agreement } from "./setup.ts"
 
 const share = command({

@@ -12,12 +12,13 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser"
-import { Unreadable } from "../errors.ts"
+import type { Problem } from "../errors.ts"
 import { lineAt } from "../files.ts"
 import { clip, oneLine } from "../text.ts"
+import type { JsonObject } from "./setting-names.ts"
 import { Settings } from "./settings.ts"
 
-export type JsonObject = Readonly<Record<string, unknown>>
+// Bundled apart, since Schema and the parser are needed only when the file has changed.
 
 export interface ConfigFile {
   readonly settings: Settings
@@ -38,7 +39,8 @@ const merge = (base: JsonObject, over: JsonObject): JsonObject => ({
   ),
 })
 
-export const parseConfig = (source: string, file: string): ConfigFile => {
+/** A problem is returned, because an error class from this bundle would be a stranger to the caller's. */
+export const parseConfig = (source: string, file: string): ConfigFile | Problem => {
   const text = source.replace(BOM, "")
   const errors: Array<ParseError> = []
   const written: unknown = parse(text, errors, LENIENT) ?? {}
@@ -48,7 +50,7 @@ export const parseConfig = (source: string, file: string): ConfigFile => {
     const isInConnector = getLocation(text, offset).path[0] === "connectors"
     const found = isInConnector ? "a connector" : clip(oneLine(text.slice(offset, offset + length)), 40)
     const cause = `invalid JSON (${printParseErrorCode(error)}) at ${found || "the end"}`
-    throw Unreadable.at({ file, line: lineAt(text, offset), cause })
+    return { file, line: lineAt(text, offset), cause }
   }
   const decoded = Schema.decodeUnknownResult(Settings)(written)
   if (Result.isSuccess(decoded)) {
@@ -58,11 +60,11 @@ export const parseConfig = (source: string, file: string): ConfigFile => {
   const path = (issue?.path ?? []) as Array<string | number>
   const tree = parseTree(text, [], LENIENT)
   const offset = (tree && findNodeAtLocation(tree, path)?.offset) ?? 0
-  throw Unreadable.at({
+  return {
     file,
     line: lineAt(text, offset),
     cause: `${path.join(".") || "settings"}: ${issue?.message}`,
-  })
+  }
 }
 
 /** Sets one value, or removes it for `undefined`, keeping comments and layout. */
@@ -73,15 +75,3 @@ export const patchConfig = (source: string, path: ReadonlyArray<string>, value: 
   const patched = applyEdits(text, modify(text, [...path], value, { formattingOptions }))
   return source.startsWith(BOM) ? BOM + patched : patched
 }
-
-export const valueAt = (object: JsonObject, path: ReadonlyArray<string>): unknown =>
-  path.reduce<unknown>(
-    (value, key) => (Predicate.isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined),
-    object,
-  )
-
-/** Dotted names of every leaf, such as `scan.maxDepth`. */
-export const settingNames = (object: JsonObject): Array<string> =>
-  Object.entries(object).flatMap(([key, value]) =>
-    Predicate.isObject(value) ? settingNames(value).map((name) => `${key}.${name}`) : [key],
-  )

@@ -2,20 +2,15 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { attempt, NotFound, type Outcome, type Problem, Refused, Unreadable } from "../errors.ts"
-import { readText } from "../files.ts"
+import { hashText, readJson, readText, writeCache } from "../files.ts"
+import { bundleFolder, entryFile } from "../install.ts"
 import { Journal } from "../store/journal.ts"
 import { didYouMean } from "../suggest.ts"
 import { messageOf } from "../thrown.ts"
-import {
-  type ConfigFile,
-  type JsonObject,
-  parseConfig,
-  patchConfig,
-  settingNames,
-  valueAt,
-} from "./config-file.ts"
-import { Home } from "./home.ts"
-import { defaultSettings, type Settings } from "./settings.ts"
+import type * as Parser from "./config-file.ts"
+import { Home, type Paths } from "./home.ts"
+import { type JsonObject, settingNames, valueAt } from "./setting-names.ts"
+import type { Settings } from "./settings.ts"
 
 interface ConfigMethods {
   /** Read afresh each time, since any editor may change the file. */
@@ -36,22 +31,42 @@ export class Config extends Context.Service<Config, ConfigMethods>()("ledge/core
   static readonly layer: Layer.Layer<Config, never, Home | Journal> = Layer.effect(
     Config,
     Effect.gen(function* () {
-      return make((yield* Home).config, yield* Journal)
+      return make(yield* Home, yield* Journal)
     }),
   )
 }
 
-const make = (file: string, journal: Journal["Service"]): ConfigMethods => {
-  let last: { readonly text: string; readonly parsed: ConfigFile } | undefined
+const parser = (): typeof Parser => require(entryFile("core/src/config/config-file.ts"))
 
-  const read = (): ConfigFile => {
+const parseConfig = (text: string, file: string): Parser.ConfigFile => {
+  const parsed = parser().parseConfig(text, file)
+  if ("cause" in parsed) throw Unreadable.at(parsed)
+  return parsed
+}
+
+/** Decoded settings hold for one text of the file, read by one build of the code. */
+interface Decoded {
+  readonly key: string
+  readonly settings: Settings
+}
+
+const make = ({ config: file, decodedSettings }: Paths, journal: Journal["Service"]): ConfigMethods => {
+  let last: Decoded | undefined
+
+  const readSettings = (): Settings => {
     const text = readText(file) ?? ""
-    if (last?.text !== text) last = { text, parsed: parseConfig(text, file) }
-    return last.parsed
+    const key = hashText(`${bundleFolder}\n${text}`)
+    if (bundleFolder) last ??= readJson(decodedSettings) as Decoded | undefined
+    if (last?.key === key) return last.settings
+    last = { key, settings: parseConfig(text, file).settings }
+    if (bundleFolder) writeCache(decodedSettings, last)
+    return last.settings
   }
 
+  const readMerged = (): JsonObject => parseConfig(readText(file) ?? "", file).merged
+
   const get = (name: string): unknown => {
-    const { merged } = read()
+    const merged = readMerged()
     const value = valueAt(merged, name.split("."))
     if (value !== undefined) return value
     throw new NotFound({ message: `There is no setting "${name}".${didYouMean(name, settingNames(merged))}` })
@@ -59,7 +74,7 @@ const make = (file: string, journal: Journal["Service"]): ConfigMethods => {
 
   const patch = (text: string, [name, value]: readonly [string, unknown]): string => {
     try {
-      const patched = patchConfig(text, name.split("."), value)
+      const patched = parser().patchConfig(text, name.split("."), value)
       parseConfig(patched, file)
       return patched
     } catch (error) {
@@ -68,17 +83,17 @@ const make = (file: string, journal: Journal["Service"]): ConfigMethods => {
     }
   }
 
-  const settings = attempt(() => read().settings)
+  const settings = attempt(readSettings)
 
   return {
     settings,
     settingsOrDefaults: settings.pipe(
       Effect.map((value) => ({ settings: value, problems: [] })),
       Effect.catchTag("Unreadable", ({ problem }) =>
-        Effect.succeed({ settings: defaultSettings(), problems: [problem] }),
+        Effect.succeed({ settings: parseConfig("", file).settings, problems: [problem] }),
       ),
     ),
-    everything: attempt(() => read().merged),
+    everything: attempt(readMerged),
     get: (name) => attempt(() => get(name)),
     set: (values) =>
       journal.commit(() => {

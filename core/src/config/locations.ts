@@ -2,6 +2,8 @@ import { realpathSync } from "node:fs"
 
 import { join, resolve, sep } from "node:path"
 
+export const DEFAULT_ROOT = "~/code"
+
 /** What `os.homedir` reads first. Loading that module would add a twentieth to every hook. */
 export const userHome = (): string =>
   process.env[process.platform === "win32" ? "USERPROFILE" : "HOME"] ||

@@ -36,6 +36,7 @@ const ENTRIES = {
   snapshotsOn: "snapshots/on.json",
   teams: "teams",
   cache: "cache",
+  decodedSettings: "cache/settings.json",
   lastScan: "cache/scan.json",
   connectors: "cache/connectors",
 } as const

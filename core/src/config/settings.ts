@@ -3,6 +3,7 @@ import * as Schema from "effect/Schema"
 import { AGENT_NAMES } from "../agents/agent.ts"
 import { CONNECTOR_DEFAULTS, CONNECTOR_NAME, CONNECTOR_NAME_RULE } from "../outside/connector.ts"
 import { SNAPSHOT_DEFAULTS } from "../snapshots/defaults.ts"
+import { DEFAULT_ROOT } from "./locations.ts"
 
 const orElse = <S extends Schema.Top>(schema: S, fallback: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
   schema.pipe(Schema.withDecodingDefaultKey(Effect.succeed(fallback)))
@@ -29,7 +30,7 @@ export const defaultTerminal = (platform: NodeJS.Platform): string =>
 /** config.json. Decoding `{}` gives the defaults. It is built on first use, as most commands never read it. */
 export const Settings = Schema.suspend(() =>
   Schema.Struct({
-    roots: orElse(Words, ["~/code"]),
+    roots: orElse(Words, [DEFAULT_ROOT]),
     scan: orElse(
       Schema.Struct({
         intervalMinutes: orElse(Positive, 5),

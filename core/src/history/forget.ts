@@ -1,31 +1,23 @@
 import type { Database } from "bun:sqlite"
-import * as Schema from "effect/Schema"
 import { Unreadable } from "../errors.ts"
 import { formatJson, readJson, stageFile, statIfPresent } from "../files.ts"
+import { firstVersion, list, maybe, number, struct, text } from "../shape.ts"
 import { scrub } from "./database.ts"
 import { type Forgetting, forgottenBefore } from "./forgotten.ts"
 import type { SessionRow } from "./scope.ts"
 import { reslice } from "./slices.ts"
 import { deleteEvents, dropIfEmpty } from "./writer.ts"
 
-const ForgottenFile = Schema.suspend(() =>
-  Schema.Struct({
-    version: Schema.Literal(1),
-    rules: Schema.Array(
-      Schema.Struct({
-        sessionId: Schema.optional(Schema.String),
-        folder: Schema.optional(Schema.String),
-        before: Schema.optional(Schema.Finite),
-      }),
-    ),
-  }),
-)
+const isForgottenFile = struct({
+  version: firstVersion,
+  rules: list(struct({ sessionId: maybe(text), folder: maybe(text), before: maybe(number) })),
+})
 
 /** They are kept apart from the database, so that rebuilding it brings nothing back. */
 export const readForgotten = (file: string): ReadonlyArray<Forgetting> => {
   if (statIfPresent(file) === undefined) return []
   const stored = readJson(file)
-  if (Schema.is(ForgottenFile)(stored)) return stored.rules
+  if (isForgottenFile(stored)) return stored.rules
   throw Unreadable.at({
     file,
     line: 1,

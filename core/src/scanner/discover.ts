@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, statSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
-import { absolutePath, canonicalPath } from "../config/locations.ts"
-import { defaultSettings, type Settings } from "../config/settings.ts"
+import { absolutePath, canonicalPath, DEFAULT_ROOT } from "../config/locations.ts"
+import type { Settings } from "../config/settings.ts"
 import { listFolder, statIfPresent } from "../files.ts"
 import { errorCode, messageOf } from "../thrown.ts"
 import {
@@ -71,7 +71,7 @@ const toRepository = (found: readonly [Checkout, ...Array<Checkout>]): Repositor
 
 /** A default root that was never made is no mistake of the user's. A link to nowhere may be a missing disk. */
 const isUnusedDefault = (root: string): boolean =>
-  defaultSettings().roots.includes(root) && !lstatSync(absolutePath(root), { throwIfNoEntry: false })
+  root === DEFAULT_ROOT && !lstatSync(absolutePath(root), { throwIfNoEntry: false })
 
 export const isMissingRoot = (root: string): boolean => {
   try {

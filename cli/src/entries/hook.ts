@@ -8,7 +8,7 @@ import { pathsOf } from "@ledge/core/config/paths.ts"
 import { entryFile } from "@ledge/core/install.ts"
 import type * as SnapshotHook from "@ledge/core/snapshots/snapshot-hook.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
-import type * as HookStore from "./hook-store.ts"
+import type * as HookStore from "../hook-store.ts"
 
 const DEADLINE_MILLISECONDS = 3000
 

@@ -3,7 +3,7 @@ import { ledgeHome } from "@ledge/core/config/locations.ts"
 import { pathsOf } from "@ledge/core/config/paths.ts"
 import { statusLine, statusOf } from "@ledge/core/needs/status.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
-import { print, printMessage } from "./terminal/output.ts"
+import { print, printMessage } from "../terminal/output.ts"
 
 // A bare `ledge status`, bundled apart because a prompt waits for it.
 try {
