@@ -29,6 +29,11 @@ const benchTree = async (box: Sandbox, files: number, runs: number, limit?: numb
   const bare = { command: ["sh", "-c", "git add -A && git write-tree"], cwd, prepare: edit, runs }
   // Apart, as a turn's end leaves a capture running that would slow whatever is timed next.
   const { prompt, git } = measure(box, { prompt: hook("UserPromptSubmit", "prompts"), git: bare })
+  const add = () => void box.write(`${cwd}/p0/d0/new${++edits}.ts`, `export const edits = ${edits}\n`)
+  const adding = measure(box, {
+    prompt: { ...hook("UserPromptSubmit", "prompts"), prepare: add },
+    git: { ...bare, prepare: add },
+  })
   const settle = () => {
     Bun.sleepSync(400)
     edit()
@@ -41,6 +46,7 @@ const benchTree = async (box: Sandbox, files: number, runs: number, limit?: numb
   const floor = "`git add -A && git write-tree`"
   reportAlone(`Prompt hook with snapshots off, ${size}`, off)
   reportWithin(`Prompt hook with a snapshot, ${size}, one changed`, prompt, floor, git, limit)
+  reportWithin(`Prompt hook with a snapshot, ${size}, one added`, adding.prompt, floor, adding.git)
   reportWithin(`Stop hook with a snapshot, ${size}, one changed`, stop, floor, git, limit)
   console.log(`| The first snapshot, ${size}, once | ${first.toFixed(0)} ms | | | | |`)
 }

@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, rmSync, type Stats } from "node:fs"
 import { dirname, join, relative } from "node:path"
 import type { Paths } from "../config/paths.ts"
-import { ensureFolder, readJson, replaceFile } from "../files.ts"
+import { ensureFolder, hashText, readJson, replaceFile, statIfPresent, writeCache } from "../files.ts"
 import { checkoutAt, isGitFolder } from "../scanner/checkout.ts"
 import { errorCode } from "../thrown.ts"
 import { callGit, GitFailure } from "./git.ts"
@@ -13,6 +13,18 @@ import { indexOf, inVault, type Notes, vaultOf } from "./vault.ts"
 
 export interface Tree extends Notes {
   readonly id: string
+}
+
+interface Sorted {
+  readonly changed: ReadonlyMap<string, Stats>
+  readonly gone: ReadonlyArray<string>
+  /** The entries that are left out, or have no file. */
+  readonly unheld: ReadonlyArray<string>
+  readonly leftOut: ReadonlyArray<Omission>
+}
+
+interface Memo extends Pick<Sorted, "unheld"> {
+  readonly key: string
 }
 
 const SECRET_FILE =
@@ -49,6 +61,55 @@ const inspect = (folder: string, name: string, { maxFileBytes }: Rules): Stats |
   }
 }
 
+/** Goes through entries of `git ls-files -t`. `held` is what the index has of them, and `stale` what of that was touched. */
+const sortOut = (
+  folder: string,
+  rules: Rules,
+  closed: ReadonlyArray<Omission>,
+  { entries, held, stale }: Readonly<Record<"entries" | "held" | "stale", ReadonlyArray<string>>>,
+): Sorted => {
+  const leftOut = new Map(closed.map(({ path, reason }) => [path, reason]))
+  const [isStale, gone] = [new Set(stale), new Set(held)]
+  const changed = new Map<string, Stats>()
+  const holds = (entry: string): boolean => {
+    const name = entry.slice(2)
+    if (name.endsWith("/")) leftOut.set(name.slice(0, -1), NESTED)
+    else if (entry[0] === "?" && SECRET_FILE.test(name)) leftOut.set(name, "may hold secrets")
+    else if (!isStale.has(name) && gone.delete(name)) return true
+    else {
+      const found = inspect(folder, name, rules)
+      if (typeof found === "string") leftOut.set(name, found)
+      if (typeof found !== "object") return false
+      gone.delete(name)
+      changed.set(name, found)
+      return true
+    }
+    return false
+  }
+  const open = entries.filter((entry) => !closed.some(({ path }) => isUnder(entry.slice(2), path)))
+  const unheld = open.filter((entry) => !holds(entry))
+  return {
+    changed,
+    gone: [...gone],
+    unheld,
+    leftOut: [...leftOut].map(([path, reason]) => ({ path, reason })),
+  }
+}
+
+const noteModes = (file: string, { changed, gone }: Sorted): Notes["modes"] => {
+  const before = (readJson(file) as Notes["modes"] | undefined) ?? {}
+  const modes = new Map(Object.entries(before))
+  for (const name of gone) modes.delete(name)
+  for (const [name, stats] of changed) {
+    const mode = stats.mode & 0o777
+    if (stats.isFile() && mode !== usualMode((mode & 0o100) !== 0)) modes.set(name, mode)
+    else modes.delete(name)
+  }
+  const after = Object.fromEntries(modes)
+  if (!Bun.deepEquals(before, after)) replaceFile(file, JSON.stringify(after))
+  return after
+}
+
 /**
  * Stores the working tree in the vault, whose lock the caller holds. The user's repository is asked only which
  * files count, since it alone knows what is tracked and what is ignored.
@@ -61,7 +122,6 @@ export const storeTree = async (
 ): Promise<Tree> => {
   const [{ folder }, vault] = [place, vaultOf(paths, place)]
   const index = indexOf(vault, place)
-  const modesFile = join(dirname(index), "modes.json")
   const env = { GIT_DIR: vault, GIT_WORK_TREE: folder, GIT_INDEX_FILE: index }
   const git = (args: ReadonlyArray<string>, input?: string): Promise<string> =>
     inVault(vault, args, { cwd: folder, env, deadline, input }).catch((error) => {
@@ -73,17 +133,15 @@ export const storeTree = async (
   ensureFolder(dirname(index))
   // Under the vault's lock, this can only be left from a git that was killed.
   rmSync(`${index}.lock`, { force: true })
-  const [listing, stale, held] = await Promise.all([
+  const [stale, listing] = await Promise.all([
+    git(["diff-files", "-z", "--name-only"]).then(namesIn),
     callGit(["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"], {
       cwd: folder,
       deadline,
       // A checkout that has lost its repository can still be restored.
       env: hasRepository(folder) ? undefined : env,
     }),
-    git(["diff-files", "-z", "--name-only"]).then(namesIn),
-    git(["ls-files", "-z"]).then((output) => new Set(namesIn(output))),
   ])
-
   const closed: ReadonlyArray<Omission> = [
     ...closedFolders(paths, rules, place).map((path) => ({
       path: nameOf(relative(folder, path)),
@@ -94,37 +152,28 @@ export const storeTree = async (
       reason: UNREADABLE,
     })),
   ]
-  const leftOut = new Map(closed.map(({ path, reason }) => [path, reason]))
-  const modes = new Map(Object.entries((readJson(modesFile) as Notes["modes"] | undefined) ?? {}))
-  const modesBefore = JSON.stringify(Object.fromEntries(modes))
-  const [isStale, gone, changed] = [new Set(stale), new Set(held), new Set<string>()]
-  for (const entry of namesIn(listing.output)) {
-    const name = entry.slice(2)
-    if (closed.some(({ path }) => isUnder(name, path))) continue
-    if (name.endsWith("/")) leftOut.set(name.slice(0, -1), NESTED)
-    else if (entry[0] === "?" && SECRET_FILE.test(name)) leftOut.set(name, "may hold secrets")
-    else if (held.has(name) && !isStale.has(name)) gone.delete(name)
-    else {
-      const found = inspect(folder, name, rules)
-      if (typeof found === "string") leftOut.set(name, found)
-      if (typeof found !== "object") continue
-      gone.delete(name)
-      changed.add(name)
-      const mode = found.mode & 0o777
-      if (found.isFile() && mode !== usualMode((mode & 0o100) !== 0)) modes.set(name, mode)
-      else modes.delete(name)
-    }
-  }
-  for (const name of gone) modes.delete(name)
-  const notedModes = Object.fromEntries(modes)
-  if (JSON.stringify(notedModes) !== modesBefore) replaceFile(modesFile, JSON.stringify(notedModes))
 
-  if (gone.size > 0) await git(["update-index", "-z", "--force-remove", "--stdin"], nameList([...gone]))
-  if (changed.size > 0)
-    await git(["update-index", "-z", "--add", "--remove", "--replace", "--stdin"], nameList([...changed]))
-  return {
-    id: (await git(["write-tree"])).trim(),
-    leftOut: [...leftOut].map(([path, reason]) => ({ path, reason })),
-    modes: notedModes,
+  // While the same files count and the index is as it was left, only the touched and the unheld need a look.
+  const memoFile = join(dirname(index), "memo.json")
+  const memo = readJson(memoFile) as Memo | undefined
+  const keyNow = (): string => {
+    const stats = statIfPresent(index)
+    return JSON.stringify([hashText(listing.output), closed, stats?.ino, stats?.size, stats?.ctimeMs])
   }
+  const sorted = sortOut(
+    folder,
+    rules,
+    closed,
+    memo?.key === keyNow()
+      ? { entries: [...memo.unheld, ...stale.map((name) => `H ${name}`)], held: stale, stale }
+      : { entries: namesIn(listing.output), held: namesIn(await git(["ls-files", "-z"])), stale },
+  )
+  const modes = noteModes(join(dirname(index), "modes.json"), sorted)
+  const { gone, changed, unheld, leftOut } = sorted
+  if (gone.length > 0) await git(["update-index", "-z", "--force-remove", "--stdin"], nameList(gone))
+  if (changed.size > 0)
+    await git(["update-index", "-z", "--add", "--replace", "--stdin"], nameList([...changed.keys()]))
+  const id = (await git(["write-tree"])).trim()
+  writeCache(memoFile, { key: keyNow(), unheld } satisfies Memo)
+  return { id, leftOut, modes }
 }
