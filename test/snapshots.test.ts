@@ -140,6 +140,19 @@ test("a diff leaves out the person's edits, and sessions and worktrees keep thei
   expect(new Set(box.json("snapshots", "list").lines.map(({ gitDir }) => gitDir)).size).toBe(1)
 })
 
+test("a file that grows too large, shrinks, goes and returns is followed while the list of files stays the same", () => {
+  const { box, turn } = project()
+  for (const script of [
+    "head -c 600000 /dev/zero > README.md",
+    "echo small > README.md",
+    "rm README.md",
+    "echo back > README.md",
+  ])
+    turn(script)
+  expect(changesIn(box.json("diff", "s1"))).toEqual(["modified README.md"])
+  expect(box.json("diff", "s1").files[0].patch).toContain("-small\n+back")
+})
+
 test("a snapshot that runs out of time is missing, and a killed git leaves nothing in the next one's way", () => {
   const { box, cwd, turn, vault } = project()
   turn("echo 1 > code")

@@ -27,9 +27,10 @@ export const timestampAt = (epochMilliseconds: number): Timestamp =>
 
 export const dayOf = (timestamp: Timestamp): Day => timestamp.slice(0, 10)
 
-export const now: Effect.Effect<Timestamp> = Effect.map(Clock.currentTimeMillis, timestampAt)
+// The PURE marks keep Effect out of the hooks, which only format times.
+export const now: Effect.Effect<Timestamp> = /* @__PURE__ */ Effect.map(Clock.currentTimeMillis, timestampAt)
 
-export const today: Effect.Effect<Day> = Effect.map(now, dayOf)
+export const today: Effect.Effect<Day> = /* @__PURE__ */ Effect.map(now, dayOf)
 
 export const isDay = (text: string): boolean => {
   if (!/^\d{4}-\d\d-\d\d$/.test(text)) return false

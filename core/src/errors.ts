@@ -11,12 +11,14 @@ export interface Problem {
 
 export const describeProblem = ({ file, line, cause }: Problem): string => `${file}:${line}: ${cause}`
 
+// The PURE marks let a hook that throws none of these be bundled without Effect.
+
 /** The request is malformed, or carrying it out would lose something. */
-export class Refused extends Data.TaggedError("Refused")<{ readonly message: string }> {}
+export class Refused extends /* @__PURE__ */ Data.TaggedError("Refused")<{ readonly message: string }> {}
 
-export class NotFound extends Data.TaggedError("NotFound")<{ readonly message: string }> {}
+export class NotFound extends /* @__PURE__ */ Data.TaggedError("NotFound")<{ readonly message: string }> {}
 
-export class Unreadable extends Data.TaggedError("Unreadable")<{
+export class Unreadable extends /* @__PURE__ */ Data.TaggedError("Unreadable")<{
   readonly message: string
   readonly problem: Problem
 }> {
@@ -26,7 +28,9 @@ export class Unreadable extends Data.TaggedError("Unreadable")<{
 }
 
 /** The operating system said no: a full disk, a read-only folder, a missing program. */
-export class SystemFailure extends Data.TaggedError("SystemFailure")<{ readonly message: string }> {}
+export class SystemFailure extends /* @__PURE__ */ Data.TaggedError("SystemFailure")<{
+  readonly message: string
+}> {}
 
 export type LedgeError = Refused | NotFound | Unreadable | SystemFailure
 

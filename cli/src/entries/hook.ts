@@ -30,7 +30,9 @@ const hook = async (): Promise<void> => {
   notePresence(paths.live, event, Date.now())
   if ((event.kind === "prompt" || event.kind === "turn-end") && existsSync(paths.snapshotsOn)) {
     const { snapshotAt }: typeof SnapshotHook = require(entryFile("core/src/snapshots/snapshot-hook.ts"))
-    await snapshotAt(event, paths)
+    await snapshotAt(event, paths).catch((error) =>
+      logHookFailure(paths.root, eventName, `no snapshot: ${messageOf(error)}`),
+    )
   }
   startCapture(paths, event)
   if (event.kind !== "start") return

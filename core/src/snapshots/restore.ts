@@ -23,7 +23,11 @@ export interface Target extends Place {
   readonly isUndo?: boolean
 }
 
-const NO_TREE: Tree = { id: "4b825dc642cb6eb9a060e54bf8d69288fbee4904", leftOut: [], modes: {} }
+const emptyTree = async (vault: string): Promise<Tree> => ({
+  id: (await inVault(vault, ["mktree"])).trim(),
+  leftOut: [],
+  modes: {},
+})
 
 const isIgnoreFile = (name: string): boolean => /(?:^|\/)\.gitignore$/.test(name)
 
@@ -126,7 +130,7 @@ export const restore = async (
   const names = typedPaths.map((typed) => nameWithin(folder, typed))
   return holdingVault(vault, async () => {
     const then = await notesOf(vault, target.commit)
-    const present = existsSync(folder) ? await storeTree(paths, target, rules) : NO_TREE
+    const present = existsSync(folder) ? await storeTree(paths, target, rules) : await emptyTree(vault)
     const { changes, skipped } = await planOf(vault, target, [present, then], names)
     const undo = isPreview || changes.length === 0 ? undefined : newLine("restore")
     const failed: Array<Omission> = []

@@ -1,8 +1,8 @@
-import { rmSync } from "node:fs"
+import { existsSync, readFileSync, rmSync } from "node:fs"
 import { absolutePath, canonicalPath, isInside } from "../config/locations.ts"
 import type { Paths } from "../config/paths.ts"
 import type { Settings } from "../config/settings.ts"
-import { formatJson, readJson, readText, replaceFile } from "../files.ts"
+import { formatJson, readJson, replaceFile } from "../files.ts"
 import { isWithin } from "../history/project.ts"
 import { enclosingCheckout, mainPathOf } from "../scanner/checkout.ts"
 import { SNAPSHOT_DEFAULTS } from "./defaults.ts"
@@ -48,7 +48,7 @@ export const placeOf = (folder: string): Place | undefined => {
 
 /** Read without Schema, which takes longer to load than a snapshot does to take. It throws on a broken file. */
 export const readRules = (paths: Paths): Rules => {
-  const text = readText(paths.config)?.trim() || "{}"
+  const text = (existsSync(paths.config) && readFileSync(paths.config, "utf8").trim()) || "{}"
   const { privacy, snapshots } = Bun.JSONC.parse(text) as Partial<Settings>
   return {
     maxFileBytes: (snapshots?.maxFileMegabytes ?? SNAPSHOT_DEFAULTS.maxFileMegabytes) * MEGABYTE,

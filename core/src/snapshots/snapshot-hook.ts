@@ -1,13 +1,11 @@
 import { join } from "node:path"
 import type { HookEvent } from "../agents/hook-event.ts"
-import { logHookFailure } from "../capture/hook-log.ts"
 import { canonicalPath } from "../config/locations.ts"
 import type { Paths } from "../config/paths.ts"
 import { readJson, replaceFile, statIfPresent } from "../files.ts"
 import { type Forgetting, forgottenBefore } from "../history/forgotten.ts"
 import { startInBackground } from "../install.ts"
 import { isSafeFileId } from "../store/task/identity.ts"
-import { messageOf } from "../thrown.ts"
 import { OutOfTime } from "./git.ts"
 import { marksOf } from "./marks.ts"
 import { isExcluded, isOn, placeOf, readRules, readSwitches } from "./rules.ts"
@@ -25,7 +23,11 @@ const pruneIfDue = (paths: Paths, now: number): void => {
   if (last !== undefined) startInBackground(paths.root, ["snapshots", "prune"])
 }
 
-const snapshot = async ({ sessionId: id, kind, folder: cwd }: HookEvent, paths: Paths): Promise<void> => {
+/** Takes the snapshot before a prompt or after a turn. It is bundled apart, and loaded only where any are on. */
+export const snapshotAt = async (
+  { sessionId: id, kind, folder: cwd }: HookEvent,
+  paths: Paths,
+): Promise<void> => {
   if (id === undefined || !isSafeFileId(id)) return
   const last = kind === "turn-end" ? marksOf(paths, id).at(-1) : undefined
   // A turn ends in the checkout where it began, wherever its shell has gone.
@@ -48,9 +50,3 @@ const snapshot = async ({ sessionId: id, kind, folder: cwd }: HookEvent, paths: 
   }
   if (kind === "turn-end") pruneIfDue(paths, at)
 }
-
-/** Takes the snapshot before a prompt or after a turn. It is bundled apart, and loaded only where any are on. */
-export const snapshotAt = (event: HookEvent, paths: Paths): Promise<void> =>
-  snapshot(event, paths).catch((error) =>
-    logHookFailure(paths.root, event.name, `no snapshot: ${messageOf(error)}`),
-  )

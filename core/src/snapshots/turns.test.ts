@@ -25,6 +25,8 @@ test.each([
   ["a bare slash command first", "[a][Pa]", "0: 0..2 (0-2), 1: 3..6 (3-6)"],
   ["Esc", "[Pa[Pa]", "1: 0..? (0~3), 2: 3..6 (3-6)"],
   ["Esc before any answer", "[P  [Pa]", "1: 0..? (0~4), 2: 4..7 (4-7)"],
+  ["a queued prompt whose hook runs later", "[PaPa[a]", "1: 0..? (0~5), 2: 5..7 (5-7)"],
+  ["two queued prompts", "[PaPPa[[a]", "1: 0..? (0~6), 2: 6..? (6~7), 3: 7..9 (7-9)"],
   ["a queued prompt with no hook", "[PaPa]", "1: 0..? (0~5), 2: ?..5 (?-5)"],
   ["a Stop that another hook overrules", "[Pa]a]", "1: 0..5 (0-3 3-5)"],
   ["snapshots turned on half-way", "PaPa][Pa]", "2: ?..4 (?-4), 3: 5..8 (5-8)"],

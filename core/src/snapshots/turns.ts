@@ -64,10 +64,18 @@ const startsOf = (marks: ReadonlyArray<Mark>, { prompts, actions }: Timeline): A
       const beside = spoken.filter((prompt) => prompt.pause === pause)
       return { mark, pause, prompt: nearest(beside, ({ at }) => Math.abs(at - mark.at)) }
     })
-  const known = spoken.map((prompt): Start => {
+  const matched = spoken.map((prompt): Start => {
     const own = openings.filter((opening) => opening.prompt === prompt)
     return { at: prompt.at, opening: nearest(own, ({ mark }) => Math.abs(mark.at - prompt.at))?.mark }
   })
+  // Claude Code dates a prompt that is queued mid-turn as it is typed, and runs its hook once the agent gets to it.
+  const known: Array<Start> = []
+  for (const { at, opening } of matched) {
+    const since = Math.max(at, known.at(-1)?.opening?.at ?? 0)
+    const [last, next] = [marks.findLast((mark) => mark.at <= since), marks.find((mark) => mark.at > since)]
+    const isQueued = last?.moment === "before" && next?.moment === "before" && !matched.some((other) => other.opening === next)
+    known.push({ at, opening: opening ?? (isQueued ? next : undefined) })
+  }
   // Past the end of history, each hook has to count as a prompt.
   const unread = openings
     .filter(({ mark, pause }) => pause === actions.length - 1 && mark.at > (prompts.at(-1) ?? 0))
