@@ -52,9 +52,9 @@ const removeOldBundles = (parent: string): void => {
 const bundleName = (source: string): string => `${basename(source, ".ts")}.js`
 
 /** The parts are in place before what names them, and the bytecode before its script. */
-const build = async (sources: ReadonlyArray<string>, folder: string, staging: string): Promise<void> => {
+const build = async (source: string, folder: string, staging: string): Promise<void> => {
   await Bun.build({
-    entrypoints: sources.map((source) => join(installRoot, source)),
+    entrypoints: [join(installRoot, source)],
     outdir: staging,
     naming: "[name].js",
     target: "bun",
@@ -64,14 +64,13 @@ const build = async (sources: ReadonlyArray<string>, folder: string, staging: st
     define: { BUNDLE_FOLDER: JSON.stringify(folder) },
     plugins: [nativeAddons],
   })
-  const names = sources.map(bundleName)
-  const code = names.map((name) => readFileSync(join(staging, name), "utf8")).join()
+  const name = bundleName(source)
+  const code = readFileSync(join(staging, name), "utf8")
   const isBuilt = (part: string): boolean =>
     [folder, staging].some((place) => existsSync(join(place, bundleName(part))))
-  const parts = PARTS.filter((part) => code.includes(part) && !isBuilt(part))
-  if (parts.length > 0) await build(parts, folder, staging)
-  for (const name of names.flatMap((name) => [`${name}.jsc`, name]))
-    renameSync(join(staging, name), join(folder, name))
+  // One at a time, since a build keeps whatever any of its entries uses.
+  for (const part of PARTS) if (code.includes(part) && !isBuilt(part)) await build(part, folder, staging)
+  for (const file of [`${name}.jsc`, name]) renameSync(join(staging, file), join(folder, file))
 }
 
 /** Builds one entry into `folder`, if that can be written. Several processes may do so at once. */
@@ -83,7 +82,7 @@ export const buildBundle = async (source: string, folder: string): Promise<void>
     // People keep their store in git, and code must never arrive with a pull.
     writeFileSync(join(dirname(parent), ".gitignore"), "*\n")
     staging = mkdtempSync(join(folder, "staging-"))
-    await build([source], folder, staging)
+    await build(source, folder, staging)
     removeOldBundles(parent)
   } catch {
     // The source will do.

@@ -73,7 +73,10 @@ const startsOf = (marks: ReadonlyArray<Mark>, { prompts, actions }: Timeline): A
   for (const { at, opening } of matched) {
     const since = Math.max(at, known.at(-1)?.opening?.at ?? 0)
     const [last, next] = [marks.findLast((mark) => mark.at <= since), marks.find((mark) => mark.at > since)]
-    const isQueued = last?.moment === "before" && next?.moment === "before" && !matched.some((other) => other.opening === next)
+    const isQueued =
+      last?.moment === "before" &&
+      next?.moment === "before" &&
+      !matched.some((other) => other.opening === next)
     known.push({ at, opening: opening ?? (isQueued ? next : undefined) })
   }
   // Past the end of history, each hook has to count as a prompt.
