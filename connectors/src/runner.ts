@@ -33,7 +33,7 @@ interface Attempt extends Reading {
 
 const DAYS_AHEAD = 7
 const REJECTIONS_KEPT = 5
-const LONGEST_ERROR = 400
+export const LONGEST_ERROR = 400
 
 const inputOf = (at: Timestamp, repos: ReadonlyArray<LocalRepo>): ConnectorInput => {
   const midnight = (days: number): Timestamp => timestampAt(millisecondsOf(addDays(dayOf(at), days)))
@@ -52,6 +52,9 @@ const gistOf = (stderr: string): string => {
   return lines.findLast((line) => /^\w*error: /i.test(line)) ?? oneLine(lines.slice(-3).join("\n"))
 }
 
+export const exitErrorOf = (code: number, stderr: string): string =>
+  [`exit ${code}`, gistOf(stderr)].filter(Boolean).join(": ")
+
 const judge = ({ code, stdout, ...finished }: Finished, scrub: (text: string) => string): Attempt => {
   const stderr = scrub(finished.stderr).trimEnd()
   if (code !== 0)
@@ -59,7 +62,7 @@ const judge = ({ code, stdout, ...finished }: Finished, scrub: (text: string) =>
       items: [],
       rejected: [],
       stderr,
-      error: [`exit ${code}`, gistOf(stderr)].filter(Boolean).join(": "),
+      error: exitErrorOf(code, stderr),
     }
   const { items, rejected } = readItems(stdout)
   // An error page in place of the items must not pass for an empty list.

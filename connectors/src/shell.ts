@@ -9,6 +9,8 @@ import * as Effect from "effect/Effect"
 export interface ShellOptions {
   readonly stdin: string
   readonly timeoutSeconds: number
+  /** Added to the environment. */
+  readonly env?: Readonly<Record<string, string>>
 }
 
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024
@@ -34,7 +36,7 @@ export const runShellCommand: (command: string, options: ShellOptions) => Outcom
   Effect.fnUntraced(function* (command, options) {
     return yield* runInGroup([...SHELL, withOwnProgram(command)], {
       ...options,
-      env: { ...process.env, LEDGE_HOME: (yield* Home).root },
+      env: { ...process.env, ...options.env, LEDGE_HOME: (yield* Home).root },
       cwd: userHome(),
       maxOutputBytes: MAX_OUTPUT_BYTES,
     }).pipe(

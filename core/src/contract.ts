@@ -16,6 +16,7 @@ import type { Suggestion } from "./suggestions/suggestion.ts"
 import type { SummariserStatus } from "./summariser/status.ts"
 import type { DeskView, TaskRow } from "./views/desk.ts"
 import type { Memory } from "./views/memory.ts"
+import type { Receipt, Timeline, WorkedDay } from "./worklog/records.ts"
 
 const Text = Schema.String
 const MaybeText = Schema.optional(Text)
@@ -102,6 +103,14 @@ export const Requests = {
   forget: Schema.Struct({ id: Text }),
   export: Schema.Struct({ id: Text, format: Schema.Literals(EXPORT_FORMATS) }),
 
+  workedDays: Schema.Struct({ range: Text }),
+  log: Schema.Struct({ day: Text }),
+  standup: Schema.Struct({}),
+  report: Schema.Struct({ period: Schema.Literals(["day", "week"]), of: Text }),
+  receipt: Schema.Struct(OnTask),
+  addEntry: Schema.Struct({ text: Text, kind: Text, from: MaybeText }),
+  entryKinds: Schema.Struct({}),
+
   turnDiff: Schema.Struct({ id: Text, turn: Schema.Natural }),
   restore: Schema.Struct({
     id: Text,
@@ -176,6 +185,13 @@ interface Answers {
   readonly export: Exported
   readonly search: ReadonlyArray<Hit>
   readonly stats: Stats
+  readonly workedDays: ReadonlyArray<WorkedDay>
+  readonly log: Timeline
+  readonly standup: string
+  /** As Markdown. */
+  readonly report: string
+  readonly receipt: Receipt | null
+  readonly entryKinds: ReadonlyArray<string>
   readonly turnDiff: TurnDiff | null
   readonly restore: Restoration
   readonly settings: Pick<Settings, "roots" | "scan" | "ui" | "history"> & {

@@ -8,6 +8,7 @@ import "./styles/detail.css"
 import "./styles/overlays.css"
 import "./styles/history.css"
 import "./styles/changes.css"
+import "./styles/log.css"
 import "./styles/needs.css"
 import "./styles/stats.css"
 

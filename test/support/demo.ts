@@ -1,4 +1,5 @@
 import { utimesSync } from "node:fs"
+import { basename } from "node:path"
 import { fillDemoHistory, RETRY_SESSION } from "./demo-history.ts"
 import type { Sandbox } from "./sandbox.ts"
 
@@ -8,11 +9,17 @@ const ago = (days: number) => new Date(Date.now() - days * 86_400_000).toISOStri
 export const fillDemo = (box: Sandbox) => {
   const [shop, api, site] = ["shop", "billing-api", "docs-site"].map((name) => box.repo(`code/${name}`))
   const ledge = (...args: string[]) => box.must(["ledge", ...args])
-  const commitAt = (repo: string, days: number, subject: string) =>
-    box.must(["git", "commit", "-q", "--allow-empty", "-m", subject], {
+  const commitAt = (repo: string, days: number, subject: string, ...flags: string[]) => {
+    box.git(repo, "add", box.write(`${repo}/CHANGES.md`, `${subject}\n`))
+    box.must(["git", "commit", "-q", "-m", subject, ...flags], {
       cwd: repo,
-      env: { GIT_COMMITTER_DATE: ago(days) },
+      env: { GIT_AUTHOR_DATE: ago(days), GIT_COMMITTER_DATE: ago(days) },
     })
+  }
+  for (const repo of [shop, api, site]) {
+    commitAt(repo, 90, "Start", "--amend", "--reset-author")
+    box.git(repo, "push", "-qf")
+  }
   const task = (title: string, repo: string, items: string[], ticked: number, ...flags: string[]) => {
     const { id } = box.json("add", title, "--repo", repo, ...flags)
     for (const item of items) ledge("todo", id, item)
@@ -103,6 +110,28 @@ export const fillDemo = (box: Sandbox) => {
   utimesSync(box.write(`${site}/draft.md`, ""), new Date(ago(80)), new Date(ago(80)))
   fillDemoHistory(box, [shop, api, site])
   ledge("sync")
+  ledge("log", "add", "Cap retries at 24 hours, as the contract says", "--kind", "decision", "--task", retry)
+  ledge("log", "add", "Billing sync", "--kind", "meeting", "--from", "yesterday 14:00", "--to", "14:45")
+
+  const pull = (repo: string, branch: string, number: number, title: string, more: object) => {
+    const url = `https://github.com/example/${basename(repo)}/pull/${number}`
+    return { type: "pull", repo, branch, number, title, url, state: "open", ...more }
+  }
+  const outside = [
+    pull(shop, "webhook-retries", 218, "Retry failed webhooks", { checks: "passing" }),
+    pull(api, "tax-codes", 97, "Map tax codes by region", { checks: "failing" }),
+    { type: "event", title: "Release day", start: ago(0).slice(0, 10) },
+    {
+      type: "event",
+      title: "Payments design review",
+      start: ago(-0.03),
+      end: ago(-0.06),
+      url: "https://meet.example.com/pay",
+    },
+  ]
+  box.write("outside.json", JSON.stringify(outside))
+  ledge("connectors", "add", "work", "cat outside.json")
+  ledge("connectors", "run")
 
   box.hook("UserPromptSubmit", RETRY_SESSION, shop)
   const request = { hook_event_name: "PermissionRequest", session_id: "tax", cwd: api, tool_name: "Bash" }
@@ -122,6 +151,7 @@ export const demoRoutes = (box: Sandbox) => ({
   history: "/history",
   session: `/history/${RETRY_SESSION}`,
   stats: "/stats",
+  log: "/log",
   settings: "/settings",
   palette: "/current/retry-failed-webhooks",
 })

@@ -40,6 +40,7 @@ export const startPanel = async (box: Sandbox, ...flags: string[]) => {
 
 const FETCHED_PARTS: Record<string, string> = {
   week: ".day",
+  log: ".log:has(.heat[aria-busy=false]) :is(.unit, .empty)",
   settings: ".setting",
   history: ".list :is(.row, .empty)",
   stats: ".list :is(.section:last-child td, .empty)",

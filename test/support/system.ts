@@ -5,6 +5,7 @@ export const SYSTEM_PACKAGES = {
   shells: { zsh: "zsh", fish: "fish" },
   lfs: { "git-lfs": "git-lfs" },
   github: { gh: "gh" },
+  webhook: { curl: "curl" },
   tmux: { tmux: "tmux" },
   browser: { chromium: "chromium" },
   tray: {

@@ -1,3 +1,4 @@
+import { join } from "node:path"
 import { today, weekOf } from "@ledge/core/calendar.ts"
 import { Config } from "@ledge/core/config/config.ts"
 import { Home } from "@ledge/core/config/home.ts"
@@ -24,6 +25,7 @@ import * as Latch from "effect/Latch"
 import * as Layer from "effect/Layer"
 import { keepConnectorsFresh } from "./connector-schedule.ts"
 import { catchUpApart } from "./history-apart.ts"
+import { keepReportsWritten } from "./report-schedule.ts"
 import { scanApart } from "./scan-apart.ts"
 import { isScanDue, TICK_MILLISECONDS } from "./schedule.ts"
 
@@ -90,6 +92,7 @@ const readDesk: (scanning: Scanning, syncing: Syncing) => Outcome<DeskView, Core
       pending,
       scan: scan && { at: scan.scannedAt, checked: scan.checked },
       isScanning,
+      loggedAt: Math.max(changeTimeOf(paths.log), changeTimeOf(join(paths.log, `${day.slice(0, 7)}.md`))),
       history: {
         ...syncing,
         isOn: config.settings.history.agents.length > 0,
@@ -185,6 +188,7 @@ const make = Effect.gen(function* () {
   yield* Effect.forkScoped(whenAsked(scanWanted, scanNow))
   yield* Effect.forkScoped(whenAsked(syncWanted, syncNow))
   yield* Effect.forkScoped(keepConnectorsFresh)
+  yield* Effect.forkScoped(keepReportsWritten)
   yield* Effect.forkScoped(Effect.forever(Effect.catchCause(tick, Effect.logError)))
   return LiveDesk.of({
     current: () => desk,

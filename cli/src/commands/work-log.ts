@@ -1,3 +1,4 @@
+import { destinationOf } from "@ledge/connectors/send-report.ts"
 import { today } from "@ledge/core/calendar.ts"
 import { Config } from "@ledge/core/config/config.ts"
 import { withTilde } from "@ledge/core/config/locations.ts"
@@ -18,6 +19,8 @@ import { type Command, command, type Input } from "../command.ts"
 import { timelineText } from "../render/work-log.ts"
 import { printMessage, progressLine } from "../terminal/output.ts"
 import { FILTER_FLAGS, freshHistory } from "./filters.ts"
+import { logDays } from "./log-days.ts"
+import { SCHEDULE_FLAGS, scheduleReply, sendReply } from "./report-schedule.ts"
 
 const PROJECT_FLAG = { value: "name", help: "only this project: its name, or a path in it" } as const
 
@@ -121,6 +124,7 @@ const REPORT_FLAGS = {
   force: { help: "with --save, overwrite a report that you edited" },
   draft: { help: "have the summariser open it with prose" },
   language: { value: "tag", help: "the draft's language, such as zh-CN" },
+  ...SCHEDULE_FLAGS,
 } as const
 
 const requestOf = ({
@@ -135,6 +139,7 @@ const requestOf = ({
   if (given.length > 1) throw new Refused({ message: "Choose one of --date, --week, --month and --task." })
   if (task !== undefined && project !== undefined)
     throw new Refused({ message: "Choose --task or --project." })
+  if (flags.again && flags.send === undefined) throw new Refused({ message: "--again goes with --send." })
   if (flags.force && !flags.save) throw new Refused({ message: "--force goes with --save." })
   if (flags.language !== undefined && !flags.draft)
     throw new Refused({ message: "--language goes with --draft." })
@@ -147,15 +152,22 @@ const report = command({
   summary: "Write up a day, a week, a month or a task",
   flags: REPORT_FLAGS,
   run: Effect.fnUntraced(function* ({ flags }) {
+    if (flags.pending || flags["catch-up"] || flags.retry) return yield* scheduleReply(flags, leftOut)
+    if (flags.send !== undefined) yield* destinationOf(flags.send)
     const request = yield* attempt(() => requestOf(flags))
     const format = yield* attempt(() =>
-      choiceOf(flags.format ?? (flags.json ? "json" : "md"), REPORT_FORMATS, "format"),
+      choiceOf(
+        flags.format ?? (flags.json && flags.send === undefined ? "json" : "md"),
+        REPORT_FORMATS,
+        "format",
+      ),
     )
     const workLog = yield* freshLog
     const facts = yield* workLog.report(request, progress())
     for (const notice of leftOut(facts.problems)) printMessage(notice)
     const made = flags.draft ? yield* workLog.draft(facts, flags.language ?? "en") : facts
     const saved = flags.save ? yield* workLog.save(made, format, flags.force) : undefined
+    if (flags.send !== undefined) return yield* sendReply(made, format, flags.send, flags.again === true)
     const withheld = made.draft?.withheld
     return {
       json: { ...made, saved },
@@ -169,4 +181,4 @@ const report = command({
   }),
 })
 
-export const workLogCommands: ReadonlyArray<Command> = [log, logAdd, standup, report]
+export const workLogCommands: ReadonlyArray<Command> = [log, logAdd, logDays, standup, report]

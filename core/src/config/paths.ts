@@ -14,6 +14,8 @@ const ENTRIES = {
   log: "log",
   milestones: "log/tasks",
   reports: "reports",
+  deliveries: "reports/.sent.json",
+  reportsLock: ".reports.lock",
   setup: "setup.json",
   hookLog: "hooks.log",
   lock: ".lock",

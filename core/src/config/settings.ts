@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { AGENT_NAMES } from "../agents/agent.ts"
+import { WEEKDAYS } from "../calendar.ts"
 import { CONNECTOR_DEFAULTS, CONNECTOR_NAME, CONNECTOR_NAME_RULE } from "../outside/connector.ts"
 import { SNAPSHOT_DEFAULTS } from "../snapshots/defaults.ts"
+import { REPORT_FORMATS } from "../worklog/records.ts"
 import { DEFAULT_ROOT } from "./locations.ts"
 
 const orElse = <S extends Schema.Top>(schema: S, fallback: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
@@ -136,6 +138,37 @@ export const Settings = Schema.suspend(() =>
         ),
         fields: orElse(Words, []),
       }),
+      {},
+    ),
+    report: orElse(
+      Schema.Struct({
+        schedule: orElse(Schema.Literals(["manual", "daily", "weekly"]), "manual"),
+        at: orElse(
+          Schema.String.check(
+            Schema.makeFilter(
+              (time) => /^([01]\d|2[0-3]):[0-5]\d$/.test(time) || "Expected a time such as 09:00 or 18:30",
+            ),
+          ),
+          "18:00",
+        ),
+        weekday: orElse(Schema.Literals(WEEKDAYS.map((day) => day.toLowerCase())), "friday"),
+        lookbackDays: orElse(Schema.Int.check(Schema.isBetween({ minimum: 1, maximum: 366 })), 7),
+        format: orElse(Schema.Literals(REPORT_FORMATS), "md"),
+        send: orElse(Words, []),
+        destinations: orElse(
+          Schema.Record(
+            Schema.String,
+            Schema.Struct({ command: Schema.NonEmptyString, timeoutSeconds: orElse(Positive, 60) }),
+          ),
+          {},
+        ),
+      }).check(
+        Schema.makeFilter(
+          ({ send, destinations }) =>
+            send.every((name) => Object.hasOwn(destinations, name)) ||
+            "Expected each name in report.send to be one of report.destinations",
+        ),
+      ),
       {},
     ),
     prices: orElse(

@@ -14,6 +14,7 @@ import { attempt, describeProblem, type Outcome } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { checkConnectors } from "../outside/checks.ts"
 import { runProgram } from "../process.ts"
+import { checkReports } from "../reports/checks.ts"
 import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
 import { checkSummariser } from "../summariser/health.ts"
@@ -155,6 +156,10 @@ export const runChecks: Outcome<Array<Check>, CoreServices> = Effect.gen(functio
       about(
         "Connector",
         attempt(() => checkConnectors(paths, now)),
+      ),
+      about(
+        "Reports",
+        attempt(() => checkReports(paths, settings, now)),
       ),
       about("Git", checkGit),
       about("PATH", attempt(checkPath)),

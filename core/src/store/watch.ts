@@ -14,6 +14,7 @@ export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => 
     paths.tasks,
     paths.archive,
     paths.weeks,
+    paths.log,
     paths.sessions,
     paths.live,
     paths.cache,

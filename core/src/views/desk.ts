@@ -52,6 +52,8 @@ export interface DeskView extends Attention {
   /** Absent until the first scan has finished. */
   readonly scan?: { readonly at: string; readonly checked: number } | undefined
   readonly isScanning: boolean
+  /** When the work log's entries last changed. */
+  readonly loggedAt: number
   readonly history: HistoryState
 }
 

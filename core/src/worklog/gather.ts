@@ -11,7 +11,7 @@ import { makePrivacy } from "../history/privacy.ts"
 import { type ProjectSettings, projectFinder, repositoryOf } from "../history/project.ts"
 import { boundsOf } from "../history/range.ts"
 import { readOutside } from "../outside/cache.ts"
-import type { KnownPull } from "../outside/outside.ts"
+import { type KnownPull, pullOf } from "../outside/outside.ts"
 import { discover } from "../scanner/discover.ts"
 import type { OnProgress } from "../scanner/pool.ts"
 import { Store } from "../store/store.ts"
@@ -156,6 +156,7 @@ export const gather: (filter: LogFilter, onProgress?: OnProgress) => Outcome<Gat
           .sort((left, right) => left.at - right.at),
         tasks: new Map([...tasks].filter(([id, { project }]) => passes(project, id))),
         pulls: pulls
+          .filter((pull) => start <= now && (only === undefined || pull === pullOf(only, pulls)))
           .map((pull) => ({ ...pull, project: places.projectOf(pull.path) }))
           .filter(
             (pull) => !pull.reviewRequested && !excludes(pull.path) && (projects?.has(pull.project) ?? true),

@@ -1,4 +1,4 @@
-import { copyFileSync } from "node:fs"
+import { copyFileSync, existsSync } from "node:fs"
 import { basename, join } from "node:path"
 import type { Paths } from "../config/home.ts"
 import { withTilde } from "../config/locations.ts"
@@ -10,6 +10,16 @@ import type { Report, ReportFormat, SavedReport } from "./records.ts"
 export const reportFile = (paths: Paths, name: string, format: ReportFormat): string =>
   join(paths.reports, `${name}.${format}`)
 
+const hashesFileOf = (paths: Paths): string => join(paths.reports, ".written.json")
+
+const readHashes = (paths: Paths): Readonly<Record<string, string>> =>
+  (readJson(hashesFileOf(paths)) ?? {}) as Readonly<Record<string, string>>
+
+const draftKey = (file: string): string => `${basename(file)} draft`
+
+export const holdsDraft = (paths: Paths, file: string): boolean =>
+  draftKey(file) in readHashes(paths) && existsSync(file)
+
 /** A file counts as edited unless it is what Ledge last wrote there. Call it under the store's lock. */
 export const saveReport = (
   paths: Paths,
@@ -18,8 +28,7 @@ export const saveReport = (
   force: boolean,
 ): SavedReport => {
   const [file, text] = [reportFile(paths, report.name, format), formatReport(report, format)]
-  const hashesFile = join(paths.reports, ".written.json")
-  const hashes = (readJson(hashesFile) ?? {}) as Readonly<Record<string, string>>
+  const hashes = readHashes(paths)
   const before = readText(file)
   const isEdited = before !== undefined && before !== text && hashText(before) !== hashes[basename(file)]
   if (isEdited && !force)
@@ -29,6 +38,7 @@ export const saveReport = (
   const backup = isEdited ? `${file}.bak` : undefined
   if (backup) copyFileSync(file, backup)
   replaceFile(file, text)
-  replaceFile(hashesFile, formatJson({ ...hashes, [basename(file)]: hashText(text) }))
+  const written = { [basename(file)]: hashText(text), [draftKey(file)]: report.draft?.model }
+  replaceFile(hashesFileOf(paths), formatJson({ ...hashes, ...written }))
   return { file, backup }
 }

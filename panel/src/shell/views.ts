@@ -3,6 +3,7 @@ import type { Component } from "solid-js"
 import { History } from "../history/History.tsx"
 import { SessionDetail } from "../history/SessionDetail.tsx"
 import { Stats } from "../history/Stats.tsx"
+import { Log } from "../log/Log.tsx"
 import { desk } from "../state/desk.ts"
 import { route } from "../state/route.ts"
 import { TaskDetail } from "../task/TaskDetail.tsx"
@@ -70,6 +71,7 @@ export const VIEWS: ReadonlyArray<View> = [
   { name: "done", title: "Done", icon: "done", list: Done, detail: TaskDetail },
   { name: "history", title: "History", icon: "history", list: History, detail: SessionDetail },
   { name: "stats", title: "Stats", icon: "chart", list: Stats },
+  { name: "log", title: "Log", icon: "note", list: Log },
   { name: "settings", title: "Settings", icon: "settings", list: Settings },
 ]
 

@@ -19,6 +19,7 @@ const NOTHING_YET: Omit<DeskView, "tasks"> = {
   snoozed: [],
   sessions: [],
   isScanning: true,
+  loggedAt: 0,
   history: { isOn: false, changedAt: 0, isSyncing: false },
 }
 

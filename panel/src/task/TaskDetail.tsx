@@ -16,6 +16,7 @@ import { askForAction, askForDay, finish, launch, taskActions } from "./actions.
 import { Captures } from "./Captures.tsx"
 import { Checklist } from "./Checklist.tsx"
 import { ContinueIn } from "./ContinueIn.tsx"
+import { TaskReceipt } from "./Receipt.tsx"
 import { Sessions } from "./Sessions.tsx"
 import { PlannedDay } from "./TaskList.tsx"
 
@@ -146,6 +147,7 @@ const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefine
     <PendingWork id={props.page.task.id} />
     <ContinueIn id={props.page.task.id} />
     <Sessions sessions={props.page.sessions} />
+    <TaskReceipt task={props.page.task} />
     <Section title="References">
       <Field page={props.page} field="references" placeholder="Links, logs, anything pasted">
         <Markdown text={props.page.task.references} />

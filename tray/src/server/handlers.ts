@@ -30,6 +30,7 @@ import { offerInTerminal } from "../system/terminal.ts"
 import { handoffHandlers } from "./handoff-handlers.ts"
 import { historyHandlers } from "./history-handlers.ts"
 import { snapshotHandlers } from "./snapshot-handlers.ts"
+import { workLogHandlers } from "./work-log-handlers.ts"
 
 export type PanelServices = CoreServices | LiveDesk
 
@@ -142,6 +143,7 @@ export const handlers: Handlers = {
   ...historyHandlers,
   ...handoffHandlers,
   ...snapshotHandlers,
+  ...workLogHandlers,
 
   settings: Effect.fnUntraced(function* () {
     const {
