@@ -14,6 +14,9 @@ import { TEXT_FIELDS, type TextField } from "./store/task/text-fields.ts"
 import type { Week } from "./store/week/week.ts"
 import type { Suggestion } from "./suggestions/suggestion.ts"
 import type { SummariserStatus } from "./summariser/status.ts"
+import type { Membership } from "./team/membership.ts"
+import type { Board, BoardRow, Period } from "./views/board.ts"
+import { PERIODS } from "./views/board-words.ts"
 import type { DeskView, TaskRow } from "./views/desk.ts"
 import type { Memory } from "./views/memory.ts"
 import type { Receipt, Timeline, WorkedDay } from "./worklog/records.ts"
@@ -23,6 +26,7 @@ const MaybeText = Schema.optional(Text)
 const Seen = Schema.Struct({ n: Schema.Int, text: Text })
 const OnTask = { id: Text }
 const OnWeekItem = { week: Text, item: Seen }
+const OnBoard = { team: MaybeText, label: MaybeText }
 const InHistory = { agent: Schema.optional(Schema.Literals(AGENT_NAMES)), range: MaybeText }
 
 export type HistoryFilter = Schema.Struct<typeof InHistory>["Type"]
@@ -70,7 +74,11 @@ export const Requests = {
   summariser: Schema.Struct({}),
 
   agents: Schema.Struct({}),
-  handoff: Schema.Struct({ ...OnTask, agent: Schema.Literals(AGENT_NAMES) }),
+  handoff: Schema.Struct({
+    ...OnTask,
+    agent: Schema.Literals(AGENT_NAMES),
+    isToClose: Schema.optional(Schema.Boolean),
+  }),
   suggestions: Schema.Struct({}),
   acceptSuggestion: Schema.Struct({ id: Text }),
   declineSuggestion: Schema.Struct({ id: Text }),
@@ -120,6 +128,21 @@ export const Requests = {
     isPreview: Schema.Boolean,
   }),
 
+  board: Schema.Struct({ ...OnBoard, limit: Schema.Natural }),
+  teamHistory: Schema.Struct({ ...OnBoard, by: Schema.Literals(PERIODS), limit: Schema.Natural }),
+  searchTeam: Schema.Struct({ query: Text }),
+  syncTeams: Schema.Struct({}),
+  leaveTeam: Schema.Struct({ team: Text }),
+  addToPool: Schema.Struct({ team: Text, title: Text }),
+  previewShare: Schema.Struct({ ...OnTask, team: Text }),
+  share: Schema.Struct({ ...OnTask, team: Text, previewed: Schema.Struct({ id: Text, digest: Text }) }),
+  claim: Schema.Struct(OnTask),
+  assign: Schema.Struct({ ...OnTask, who: Text }),
+  release: Schema.Struct(OnTask),
+  block: Schema.Struct({ ...OnTask, reason: Text }),
+  close: Schema.Struct({ ...OnTask, outcome: Schema.Literals(["done", "cancelled"]), summary: Text }),
+  resolve: Schema.Struct(OnTask),
+
   settings: Schema.Struct({}),
   setSetting: Schema.Struct({ name: Schema.Literals(PANEL_SETTINGS), value: Schema.Json }),
 }
@@ -141,6 +164,8 @@ export interface TaskPage {
   readonly sessions: ReadonlyArray<SessionLine>
   /** Capture's recent changes to it that still stand, latest first. */
   readonly captures: ReadonlyArray<ChangeRecord>
+  /** Of a shared task. */
+  readonly onBoard?: BoardRow | undefined
 }
 
 export interface WeekPage extends Week {
@@ -158,6 +183,16 @@ export interface SessionRow extends Omit<SessionSummary, "files" | "commits" | "
 export interface TurnsPage extends SessionPage {
   /** The number of the whole session's last turn. */
   readonly last: number
+}
+
+export interface BoardPage extends Omit<Board, "tasks"> {
+  readonly teams: ReadonlyArray<Pick<Membership, "name" | "syncedAt" | "failure" | "problems">>
+  /** The person's own, each other owner's, and then the pool, each cut to the limit. */
+  readonly groups: ReadonlyArray<{
+    readonly owner?: string | undefined
+    readonly total: number
+    readonly rows: ReadonlyArray<BoardRow>
+  }>
 }
 
 /** How opening a terminal went. A failure comes with the command to run by hand. */
@@ -192,6 +227,16 @@ interface Answers {
   readonly report: string
   readonly receipt: Receipt | null
   readonly entryKinds: ReadonlyArray<string>
+  readonly board: BoardPage
+  /** The latest periods, each cut to the limit. */
+  readonly teamHistory: {
+    readonly periods: ReadonlyArray<Period & { readonly total: number }>
+    readonly hasMore: boolean
+  }
+  readonly searchTeam: ReadonlyArray<BoardRow>
+  readonly leaveTeam: { readonly keptIn: string | undefined }
+  readonly previewShare: { readonly id: string; readonly digest: string; readonly text: string }
+  readonly share: { readonly id: string }
   readonly turnDiff: TurnDiff | null
   readonly restore: Restoration
   readonly settings: Pick<Settings, "roots" | "scan" | "ui" | "history"> & {

@@ -11,5 +11,6 @@ import "./styles/changes.css"
 import "./styles/log.css"
 import "./styles/needs.css"
 import "./styles/stats.css"
+import "./styles/team.css"
 
 render(() => <App />, document.body)

@@ -9,6 +9,7 @@ import { benchHistory, benchLargeHistory } from "./history.ts"
 import { benchPanel } from "./panel.ts"
 import { benchScan } from "./scan.ts"
 import { benchSnapshots } from "./snapshots.ts"
+import { benchTeam } from "./team.ts"
 import { benchTray } from "./tray.ts"
 import { benchWorkLog } from "./work-log.ts"
 
@@ -23,6 +24,7 @@ const SUITES = {
   connectors: benchConnectors,
   export: benchExport,
   "history-large": benchLargeHistory,
+  team: benchTeam,
   tray: benchTray,
   "work-log": benchWorkLog,
 }

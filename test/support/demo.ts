@@ -1,6 +1,7 @@
 import { utimesSync } from "node:fs"
 import { basename } from "node:path"
 import { fillDemoHistory, RETRY_SESSION } from "./demo-history.ts"
+import { fillDemoTeam, SHARED_TASK } from "./demo-team.ts"
 import type { Sandbox } from "./sandbox.ts"
 
 const ago = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString()
@@ -108,6 +109,7 @@ export const fillDemo = (box: Sandbox) => {
   box.git(api, "switch", "-qc", "tax-codes")
   commitAt(api, 3, "Map tax codes by region")
   utimesSync(box.write(`${site}/draft.md`, ""), new Date(ago(80)), new Date(ago(80)))
+  fillDemoTeam(box)
   fillDemoHistory(box, [shop, api, site])
   ledge("sync")
   ledge("log", "add", "Cap retries at 24 hours, as the contract says", "--kind", "decision", "--task", retry)
@@ -152,6 +154,8 @@ export const demoRoutes = (box: Sandbox) => ({
   session: `/history/${RETRY_SESSION}`,
   stats: "/stats",
   log: "/log",
+  team: "/team",
+  shared: `/team/${SHARED_TASK}`,
   settings: "/settings",
   palette: "/current/retry-failed-webhooks",
 })

@@ -42,6 +42,7 @@ const FETCHED_PARTS: Record<string, string> = {
   week: ".day",
   log: ".log:has(.heat[aria-busy=false]) :is(.unit, .empty)",
   settings: ".setting",
+  team: ".list :is(.board, .empty)",
   history: ".list :is(.row, .empty)",
   stats: ".list :is(.section:last-child td, .empty)",
 }

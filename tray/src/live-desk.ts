@@ -28,6 +28,8 @@ import { catchUpApart } from "./history-apart.ts"
 import { keepReportsWritten } from "./report-schedule.ts"
 import { scanApart } from "./scan-apart.ts"
 import { isScanDue, TICK_MILLISECONDS } from "./schedule.ts"
+import { teamApart } from "./team-apart.ts"
+import { type UnsentWatch, watchUnsent } from "./team-schedule.ts"
 
 type Listener = (desk: DeskView) => void
 
@@ -40,6 +42,7 @@ interface LiveDeskMethods {
   readonly rescan: () => void
   /** Has what is new in the enabled agents' transcripts read into history. */
   readonly catchUp: () => void
+  readonly syncTeams: () => void
 }
 
 /** The desk, kept up to date against the files and scanned on schedule for as long as the layer lives. */
@@ -61,46 +64,64 @@ interface Scanning {
 
 type Syncing = Omit<HistoryState, "isOn" | "changedAt">
 
+interface Exchanging {
+  isSyncing: boolean
+  readonly unsent: UnsentWatch
+}
+
 const changeTimeOf = (file: string): number => statIfPresent(file)?.mtimeMs ?? 0
 
-const readDesk: (scanning: Scanning, syncing: Syncing) => Outcome<DeskView, CoreServices> = Effect.fnUntraced(
-  function* ({ scan, isScanning, failure }, syncing) {
-    const day = yield* today
-    const paths = yield* Home
-    const { tasks: folder, history } = paths
-    const listing = yield* (yield* Store).list.pipe(
-      Effect.catch(({ message }) =>
-        Effect.succeed({ tasks: [], problems: [{ file: folder, line: 1, cause: message }] }),
-      ),
-    )
-    const week = yield* (yield* Weeks).readOrReport(weekOf(day))
-    const config = yield* (yield* Config).settingsOrDefaults
-    const outside = readOutside(yield* Home)
-    const pending = scan ? yield* rowsOf(scan, listing.tasks) : []
-    const now = yield* Clock.currentTimeMillis
-    return {
-      ...(yield* attempt(() => attentionOf(paths, listing.tasks, pending, now))),
-      today: day,
-      week: weekOf(day),
-      userHome: userHome(),
-      theme: config.settings.ui.theme,
-      tasks: withPulls(listing.tasks.map(toTaskRow), outside.pulls),
-      agenda: agendaOn(outside.events, day),
-      connectors: readHealth(yield* Home),
-      todayItems: itemsOn(week.week, day),
-      problems: [...listing.problems, ...week.problems, ...config.problems, ...(failure ? [failure] : [])],
-      pending,
-      scan: scan && { at: scan.scannedAt, checked: scan.checked },
-      isScanning,
-      loggedAt: Math.max(changeTimeOf(paths.log), changeTimeOf(join(paths.log, `${day.slice(0, 7)}.md`))),
-      history: {
-        ...syncing,
-        isOn: config.settings.history.agents.length > 0,
-        changedAt: changeTimeOf(history),
-      },
-    }
-  },
-)
+const readDesk: (
+  scanning: Scanning,
+  syncing: Syncing,
+  exchanging: Exchanging,
+) => Outcome<DeskView, CoreServices> = Effect.fnUntraced(function* (
+  { scan, isScanning, failure },
+  syncing,
+  exchanging,
+) {
+  const day = yield* today
+  const paths = yield* Home
+  const { tasks: folder, history } = paths
+  const listing = yield* (yield* Store).list.pipe(
+    Effect.catch(({ message }) =>
+      Effect.succeed({
+        tasks: [],
+        others: [],
+        teams: [],
+        problems: [{ file: folder, line: 1, cause: message }],
+      }),
+    ),
+  )
+  const week = yield* (yield* Weeks).readOrReport(weekOf(day))
+  const config = yield* (yield* Config).settingsOrDefaults
+  exchanging.unsent.look(listing, config.settings.team.sendAfterSeconds)
+  const outside = readOutside(yield* Home)
+  const pending = scan ? yield* rowsOf(scan, listing.tasks) : []
+  const now = yield* Clock.currentTimeMillis
+  return {
+    ...(yield* attempt(() => attentionOf(paths, listing.tasks, pending, now))),
+    today: day,
+    week: weekOf(day),
+    userHome: userHome(),
+    theme: config.settings.ui.theme,
+    tasks: withPulls(listing.tasks.map(toTaskRow), outside.pulls),
+    agenda: agendaOn(outside.events, day),
+    connectors: readHealth(yield* Home),
+    todayItems: itemsOn(week.week, day),
+    problems: [...listing.problems, ...week.problems, ...config.problems, ...(failure ? [failure] : [])],
+    pending,
+    scan: scan && { at: scan.scannedAt, checked: scan.checked },
+    isScanning,
+    loggedAt: Math.max(changeTimeOf(paths.log), changeTimeOf(join(paths.log, `${day.slice(0, 7)}.md`))),
+    teams: { joined: listing.teams.map(({ name, me }) => ({ name, me })), isSyncing: exchanging.isSyncing },
+    history: {
+      ...syncing,
+      isOn: config.settings.history.agents.length > 0,
+      changedAt: changeTimeOf(history),
+    },
+  }
+})
 
 /** Runs `work` each time the latch opens. Requests that come meanwhile add up to one more run. */
 const whenAsked = <R>(latch: Latch.Latch, work: Outcome<unknown, R>): Effect.Effect<never, never, R> =>
@@ -121,12 +142,21 @@ const make = Effect.gen(function* () {
   const syncWanted = yield* Latch.make(true)
   const catchUp = (): void => void syncWanted.openUnsafe()
   let syncing: Syncing = { isSyncing: false }
+  const teamsWanted = yield* Latch.make(true)
+  const syncTeams = (): void => void teamsWanted.openUnsafe()
+  const unsent = yield* Effect.acquireRelease(
+    Effect.sync(() => watchUnsent(syncTeams)),
+    (watch) => Effect.sync(() => watch[Symbol.dispose]()),
+  )
+  const exchanging: Exchanging = { isSyncing: false, unsent }
   const watcher = yield* Effect.acquireRelease(
     attempt(() => watchStore(paths, refresh)),
     (open) => Effect.sync(() => open[Symbol.dispose]()),
   )
-  let desk = yield* readDesk(scanning, syncing)
+  let desk = yield* readDesk(scanning, syncing, exchanging)
   let scanStartedAt = yield* Clock.currentTimeMillis
+
+  let teamsSyncedAt = scanStartedAt
 
   const publish = Effect.gen(function* () {
     // A folder that is removed and made again within a moment can raise one event, while it is still missing.
@@ -134,7 +164,7 @@ const make = Effect.gen(function* () {
     // A command run in a terminal may have scanned more recently than we did.
     const last = yield* scanner.last
     if (last && last.scannedAt > (scanning.scan?.scannedAt ?? "")) scanning.scan = last
-    desk = yield* readDesk(scanning, syncing)
+    desk = yield* readDesk(scanning, syncing, exchanging)
     for (const listener of listeners) listener(desk)
   })
 
@@ -167,6 +197,17 @@ const make = Effect.gen(function* () {
     report({ isSyncing: false, failure })
   })
 
+  const syncTeamsNow = Effect.gen(function* () {
+    teamsSyncedAt = yield* Clock.currentTimeMillis
+    if (desk.teams.joined.length === 0) return
+    exchanging.isSyncing = true
+    refresh()
+    // The sync records its own failure, which the board and `doctor` show.
+    yield* Effect.ignore(teamApart("team", "sync"))
+    exchanging.isSyncing = false
+    refresh()
+  })
+
   const tick = Effect.gen(function* () {
     const before = yield* Clock.currentTimeMillis
     yield* Effect.sleep(TICK_MILLISECONDS)
@@ -178,6 +219,8 @@ const make = Effect.gen(function* () {
     const attention = yield* attempt(() => attentionOf(paths, desk.tasks, desk.pending, now))
     if (!Bun.deepEquals(attention, { needs, snoozed, sessions })) refresh()
     if ((yield* today) !== desk.today || changeTimeOf(paths.history) !== desk.history.changedAt) refresh()
+    if (isScanDue({ now, lastTick: before, lastScan: teamsSyncedAt }, settings.team.intervalMinutes))
+      syncTeams()
     if (isScanDue({ now, lastTick: before, lastScan: scanStartedAt }, settings.scan.intervalMinutes)) {
       rescan()
       catchUp()
@@ -187,6 +230,7 @@ const make = Effect.gen(function* () {
   yield* Effect.forkScoped(whenAsked(stale, publish))
   yield* Effect.forkScoped(whenAsked(scanWanted, scanNow))
   yield* Effect.forkScoped(whenAsked(syncWanted, syncNow))
+  yield* Effect.forkScoped(whenAsked(teamsWanted, syncTeamsNow))
   yield* Effect.forkScoped(keepConnectorsFresh)
   yield* Effect.forkScoped(keepReportsWritten)
   yield* Effect.forkScoped(Effect.forever(Effect.catchCause(tick, Effect.logError)))
@@ -201,5 +245,6 @@ const make = Effect.gen(function* () {
     refresh,
     rescan,
     catchUp,
+    syncTeams,
   })
 })

@@ -1,6 +1,6 @@
 import { settingNames } from "@ledge/core/config/setting-names.ts"
 import { defaultSettings } from "@ledge/core/config/settings.ts"
-import { attempt, Refused } from "@ledge/core/errors.ts"
+import { attempt, type Outcome, Refused } from "@ledge/core/errors.ts"
 import { Store } from "@ledge/core/store/store.ts"
 import * as Effect from "effect/Effect"
 import { COMMON_FLAGS } from "../arguments.ts"
@@ -69,11 +69,20 @@ const expectedAt = (commands: ReadonlyArray<Command>, typed: ReadonlyArray<strin
   return argumentAfter(commands, found, given.slice(found.name.split(" ").length))
 }
 
-const openTasks = Store.use((store) =>
-  Effect.map(store.list, ({ tasks }) =>
-    tasks.filter(({ status }) => status !== "done").map(({ id, title }): Choice => [id, title]),
-  ),
-)
+/** These act on a teammate's task as readily as on one's own. */
+const FOR_ANY_TASK = new Set("show open note todo tick untick plan edit assign cancel team".split(" "))
+
+const openTasksFor = (commandName = ""): Outcome<Array<Choice>, Store> =>
+  Store.use((store) =>
+    Effect.map(store.list, ({ tasks, others }) =>
+      (commandName === "claim"
+        ? others.filter(({ shared }) => shared?.owner === undefined)
+        : [...tasks, ...(FOR_ANY_TASK.has(commandName) ? others : [])]
+      )
+        .filter(({ status }) => status !== "done")
+        .map(({ id, title }): Choice => [id, title]),
+    ),
+  )
 
 export const completionCommands = (everyCommand: () => ReadonlyArray<Command>): ReadonlyArray<Command> => [
   command({
@@ -97,7 +106,8 @@ export const completionCommands = (everyCommand: () => ReadonlyArray<Command>): 
     run: Effect.fnUntraced(function* ({ args }) {
       const expected = expectedAt(everyCommand(), args)
       const kind = expected === "folders" ? expected : "words"
-      const offered = expected === "ids" ? yield* openTasks : expected === "folders" ? [] : expected
+      const offered =
+        expected === "ids" ? yield* openTasksFor(args[0]) : expected === "folders" ? [] : expected
       return {
         json: { kind, choices: offered },
         text: () => [kind, ...offered.map((choice) => choice.join("\t"))].join("\n"),

@@ -8,11 +8,11 @@ import type { Dismissals } from "@ledge/core/scanner/dismissals.ts"
 import { foldersOf, rowsOf } from "@ledge/core/scanner/pending-work.ts"
 import { Scanner } from "@ledge/core/scanner/scanner.ts"
 import { Store } from "@ledge/core/store/store.ts"
+import { recall } from "@ledge/core/store/task/recall.ts"
 import { withStatus } from "@ledge/core/store/task/task.ts"
 import { Weeks } from "@ledge/core/store/week/weeks.ts"
 import type { StoreServices } from "@ledge/core/store-layer.ts"
 import { compareText, count, joinParagraphs } from "@ledge/core/text.ts"
-import { mayHold, memoryView, termsOf } from "@ledge/core/views/memory.ts"
 import { isPending } from "@ledge/core/views/pending.ts"
 import { todayView } from "@ledge/core/views/today.ts"
 import * as Effect from "effect/Effect"
@@ -150,11 +150,8 @@ const memory = command({
   args: "[words...]",
   summary: "Find notes that hold every word, newest first",
   run: Effect.fnUntraced(function* ({ args }) {
-    const store = yield* Store
-    const { tasks, problems } = yield* store.list
-    const terms = termsOf(args.join(" "))
-    const matching = yield* store.load(tasks, mayHold(terms))
-    const found = memoryView(matching, terms)
+    const listing = yield* (yield* Store).list
+    const found = yield* recall(listing, args.join(" "))
     return {
       json: found,
       text: () =>
@@ -164,7 +161,7 @@ const memory = command({
               `${bold(date)}  ${taskTitle}  ${dim(taskId)}\n${indent(body)}`,
           )
           .join("\n\n"),
-      notices: [...(found.length === 0 ? ["No notes match."] : []), ...problemNotices(problems)],
+      notices: [...(found.length === 0 ? ["No notes match."] : []), ...problemNotices(listing.problems)],
     }
   }),
 })

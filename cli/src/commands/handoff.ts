@@ -39,6 +39,7 @@ export const handoff: Command = command({
     from: { value: "session", repeats: true, help: "use this session, or latest, instead of all the task's" },
     agent: { value: AGENT_NAMES.join("|"), help: "the agent to start; by default the first installed" },
     budget: { value: "tokens", help: `the most that the pack may take; ${DEFAULT_BUDGET} by default` },
+    close: { help: "ask the agent to check the work and close the task" },
     "no-launch": { help: "print the pack and start nothing" },
     out: { value: "file", help: "also write the pack there" },
     list: { help: "list the saved packs instead" },
@@ -50,7 +51,13 @@ export const handoff: Command = command({
       budget: flags.budget === undefined ? DEFAULT_BUDGET : numberOf(flags.budget),
     }))
     yield* freshHistory
-    const made = yield* makeHandoff({ task, from: flags.from ?? [], budget, folder: process.cwd() })
+    const made = yield* makeHandoff({
+      task,
+      from: flags.from ?? [],
+      budget,
+      folder: process.cwd(),
+      isToClose: flags.close,
+    })
     for (const warning of made.warnings) printMessage(warning)
     const { out } = flags
     // Written in place, since it may be a pipe or a device.

@@ -22,7 +22,7 @@ const share = command({
     const preview = yield* teams.preview(team, id, labels)
     printMessage(`Everyone who can read ${team.name} will see this:\n\n${preview.text}`)
     if (!flags.yes) yield* agreement
-    const { task, notices } = yield* teams.send(yield* teams.share(team, id, labels, preview.id))
+    const { task, notices } = yield* teams.send(yield* teams.share(team, id, labels, preview))
     return { json: task, text: () => `Shared as ${task.id}.`, notices }
   }),
 })

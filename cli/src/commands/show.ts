@@ -1,5 +1,7 @@
 import { today } from "@ledge/core/calendar.ts"
+import { Author } from "@ledge/core/store/journal.ts"
 import { Store } from "@ledge/core/store/store.ts"
+import { withAuthors } from "@ledge/core/views/authors.ts"
 import { WorkLog } from "@ledge/core/worklog/work-log.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
@@ -12,7 +14,10 @@ export const show: Command = command({
   args: "<id>",
   summary: "Show one task in full",
   run: Effect.fnUntraced(function* ({ args: [id = ""] }) {
-    const task = yield* (yield* Store).get(id)
+    const store = yield* Store
+    const stored = yield* store.get(id)
+    const isForAgent = stored.shared !== undefined && (yield* Author).name !== "you"
+    const task = isForAgent ? withAuthors(stored, (yield* store.list).teams) : stored
     const day = yield* today
     // The task is worth showing even when history or the config cannot be read.
     const found = yield* Effect.result((yield* WorkLog).receipt(task.id))

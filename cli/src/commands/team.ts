@@ -1,15 +1,18 @@
+import { withTilde } from "@ledge/core/config/locations.ts"
 import { attempt, type Outcome } from "@ledge/core/errors.ts"
 import { boardFacts } from "@ledge/core/team/board-facts.ts"
 import type { JoinRequest } from "@ledge/core/team/join.ts"
 import { withoutCredentials } from "@ledge/core/team/remote.ts"
 import { Teams } from "@ledge/core/team/teams.ts"
 import { count } from "@ledge/core/text.ts"
-import { boardOf, historyOf, PERIODS } from "@ledge/core/views/board.ts"
+import { boardOf, historyOf } from "@ledge/core/views/board.ts"
+import { PERIODS } from "@ledge/core/views/board-words.ts"
 import * as Effect from "effect/Effect"
 import { choiceOf } from "../arguments.ts"
 import { type Command, command, type Reply } from "../command.ts"
 import { boardText, historyText } from "../render/board.ts"
 import { problemNotices } from "./desk.ts"
+import { TO_FLAG } from "./lifecycle.ts"
 
 const NO_TEAM = "You are in no team. Run `ledge team init` in a repository, or `ledge team join <url>`."
 
@@ -84,6 +87,23 @@ const join = command({
   run: ({ args: [url], flags: { branch } }) => joined({ url, branch }),
 })
 
+const leave = command({
+  name: "team leave",
+  summary: "Take a team's tasks off this machine",
+  details: "The ledger is not changed, and this machine's copies of its tasks are kept aside.",
+  flags: { ...TO_FLAG, force: { help: "even with changes that were never sent" } },
+  run: Effect.fnUntraced(function* ({ flags }) {
+    const teams = yield* Teams
+    const team = yield* teams.choose(flags.to, process.cwd())
+    const { keptIn, stillOwned } = yield* teams.leave(team, flags.force === true)
+    return {
+      json: { name: team.name, keptIn, stillOwned },
+      text: () => `You left ${team.name}.${keptIn ? ` Your copies are in ${withTilde(keptIn)}.` : ""}`,
+      notices: stillOwned.length > 0 ? [`The ledger still shows as yours: ${stillOwned.join(", ")}.`] : [],
+    }
+  }),
+})
+
 const sync = command({
   name: "team sync",
   summary: "Fetch the team's changes, and send yours",
@@ -116,4 +136,4 @@ const sync = command({
   }),
 })
 
-export const teamCommands: ReadonlyArray<Command> = [board, init, join, sync, history]
+export const teamCommands: ReadonlyArray<Command> = [board, init, join, leave, sync, history]

@@ -1,7 +1,8 @@
 import type { Membership } from "@ledge/core/team/membership.ts"
 import { nameOf } from "@ledge/core/team/person.ts"
 import { count, joinParagraphs } from "@ledge/core/text.ts"
-import type { Board, BoardRow, Period } from "@ledge/core/views/board.ts"
+import { type Board, type BoardRow, byOwner, type Period } from "@ledge/core/views/board.ts"
+import { describeSync } from "@ledge/core/views/board-words.ts"
 import { describeAge } from "@ledge/core/views/time.ts"
 import { amber, dim } from "../terminal/output.ts"
 import { cell, type Row, table } from "../terminal/table.ts"
@@ -36,14 +37,8 @@ const trendTable = ({ trend }: Board): string => {
   return most === 0 ? "" : table([line("opened"), line("closed")])
 }
 
-export const describeSync = ({ name, syncedAt, failure }: Membership, now: number): string => {
-  const age = describeAge(syncedAt ?? "", now)
-  const synced = age === "" ? "never synced" : age === "now" ? "synced just now" : `synced ${age} ago`
-  return `${name}: ${synced}${failure ? `; then ${failure.cause}` : ""}`
-}
-
 export const boardText = (board: Board, teams: ReadonlyArray<Membership>, now: number): string => {
-  const groups = Map.groupBy(board.tasks, ({ owner }) => owner && nameOf(owner))
+  const groups = byOwner(board.tasks)
   const rowsOf = (owner: string | undefined): string =>
     table(groups.get(owner)?.map((row) => openRow(row, now)) ?? [])
   return joinParagraphs(

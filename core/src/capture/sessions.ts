@@ -10,6 +10,7 @@ import { withLock } from "../store/lock.ts"
 import { readSession, type SessionPatch, writeSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
+import { copiesFolders } from "../team/membership.ts"
 import { withAuthors } from "../views/authors.ts"
 import type { ContextFacts } from "../views/context.ts"
 import { itemsOn } from "../views/today.ts"
@@ -75,7 +76,8 @@ const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): S
     if (record?.taskId !== undefined) return
     // Having found none, it looks again only once it has moved, or a task was added or saved.
     const place = placeOf(folder)
-    const unmatchedAt = hashText(`${place.folder} ${place.branch} ${statIfPresent(paths.tasks)?.mtimeMs}`)
+    const savedAt = [paths.tasks, ...copiesFolders(paths)].map((tasks) => statIfPresent(tasks)?.mtimeMs)
+    const unmatchedAt = hashText(`${place.folder} ${place.branch} ${savedAt}`)
     if (record?.unmatchedAt === unmatchedAt) return
     const { tasks } = yield* store.list
     const wasLinked = linkedTasks(tasks, { sessionId }).some(({ status }) => status !== "backlog")

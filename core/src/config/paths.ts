@@ -37,6 +37,7 @@ const ENTRIES = {
   pruneLock: ".prune.lock",
   snapshotsOn: "snapshots/on.json",
   teams: "teams",
+  leftTeams: "teams/.left",
   cache: "cache",
   decodedSettings: "cache/settings.json",
   lastScan: "cache/scan.json",

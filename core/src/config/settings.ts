@@ -186,6 +186,7 @@ export const Settings = Schema.suspend(() =>
     team: orElse(
       Schema.Struct({
         intervalMinutes: orElse(Positive, 5),
+        sendAfterSeconds: orElse(Positive, 7),
         timeoutSeconds: orElse(Positive, 10),
         stalledDays: orElse(Positive, 3),
         overdueDays: orElse(Positive, 14),

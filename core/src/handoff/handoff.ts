@@ -14,9 +14,11 @@ import { readSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import type { Task } from "../store/task/task.ts"
 import { withAuthors } from "../views/authors.ts"
+import { idArgument } from "../views/context.ts"
 import { buildPack, type Source } from "./pack.ts"
 import { type SavedPack, savePack } from "./saved.ts"
 import { readSources, sessionIdsOf } from "./sources.ts"
+import { estimateTokens } from "./tokens.ts"
 
 export const DEFAULT_BUDGET = 8000
 
@@ -27,6 +29,8 @@ export interface HandoffRequest {
   readonly budget: number
   /** Where the person is, which chooses the task when nothing else does. */
   readonly folder: string
+  /** Asks the agent to check the work and close the task, rather than go on with it. */
+  readonly isToClose?: boolean | undefined
 }
 
 export interface Handoff extends SavedPack {
@@ -38,6 +42,9 @@ export interface Handoff extends SavedPack {
   readonly folder: string
   readonly warnings: ReadonlyArray<string>
 }
+
+const closingOf = ({ id }: Task): string =>
+  `\n## What the user asks now\n\nClose this task. First check, in the repository, that its work is really there. If it is, run \`ledge done ${idArgument(id)} "what was done, and where"\`, naming no local path. If not, leave it open and say what is missing.\n`
 
 const taskHere: (folder: string) => Outcome<Task, Store> = Effect.fnUntraced(function* (folder) {
   const store = yield* Store
@@ -77,7 +84,7 @@ const workFolderOf = (task: Task | undefined, sources: ReadonlyArray<Source>): s
 
 /** Builds a pack from a task and its sessions as they are now, and saves it. */
 export const makeHandoff: (request: HandoffRequest) => Outcome<Handoff, CoreServices> = Effect.fnUntraced(
-  function* ({ task: typed, from, budget, folder: here }) {
+  function* ({ task: typed, from, budget, folder: here, isToClose }) {
     const [paths, store] = [yield* Home, yield* Store]
     const privacy = makePrivacy((yield* (yield* Config).settings).privacy)
     const named =
@@ -97,9 +104,11 @@ export const makeHandoff: (request: HandoffRequest) => Outcome<Handoff, CoreServ
     const created = yield* now
     return yield* attempt(() => {
       const facts = { task: task && withAuthors(task, teams), sources, folder, branch, pending }
-      const { text, tokens, omitted } = buildPack(facts, budget, privacy.fact)
+      const closing = task && isToClose ? closingOf(task) : ""
+      const built = buildPack(facts, budget - estimateTokens(closing), privacy.fact)
+      const [text, tokens] = [built.text + closing, built.tokens + estimateTokens(closing)]
       const label = { created, taskId: task?.id, sessions: sources.map(({ id }) => id), tokens }
-      return { ...savePack(paths, label, text), budget, omitted, folder, warnings, pack: text }
+      return { ...savePack(paths, label, text), budget, omitted: built.omitted, folder, warnings, pack: text }
     })
   },
 )

@@ -10,8 +10,9 @@ import { statIfPresent } from "../files.ts"
 import { forgetSnapshots } from "../snapshots/prune.ts"
 import { readSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
+import type { Listing } from "../store/task/catalog.ts"
 import { resolveId } from "../store/task/find.ts"
-import type { TaskHead } from "../store/task/task.ts"
+import { withAuthors } from "../views/authors.ts"
 import { type Access, accessTo } from "./access.ts"
 import {
   type Failure,
@@ -51,10 +52,7 @@ interface HistoryMethods {
   search(query: string, filter: SessionFilter, limit: number): Outcome<Array<Hit>>
   stats(filter: SessionFilter, groupBy: Grouping): Outcome<Stats>
   /** For a view that asks its own question of history. */
-  ask<A>(
-    filter: SessionFilter,
-    question: (scope: Scope, tasks: ReadonlyArray<TaskHead>) => A | Promise<A>,
-  ): Outcome<A>
+  ask<A>(filter: SessionFilter, question: (scope: Scope, listing: Listing) => A | Promise<A>): Outcome<A>
   /** The database itself, for a question that needs no tasks or filters. */
   read: Access["read"]
   /** Returns the ids of the sessions that lost anything, or with `isPreview` that would. */
@@ -93,12 +91,12 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
 
   const ask = Effect.fnUntraced(function* <A>(
     filter: SessionFilter,
-    question: (scope: Scope, tasks: ReadonlyArray<TaskHead>) => A | Promise<A>,
+    question: (scope: Scope, listing: Listing) => A | Promise<A>,
   ) {
     const [listing, { settings }] = [yield* store.list, yield* config.settingsOrDefaults]
     return yield* access.read((database) => {
       const task = filter.task === undefined ? undefined : resolveId(listing, filter.task)
-      return question(scopeOf(database, { ...filter, task }, listing.tasks, settings.projects), listing.tasks)
+      return question(scopeOf(database, { ...filter, task }, listing.tasks, settings.projects), listing)
     })
   })
 
@@ -163,9 +161,10 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
     search: Effect.fnUntraced(function* (query, filter, limit) {
       const [terms, now] = [parseQuery(query), yield* Clock.currentTimeMillis]
       if (terms.length === 0) return []
-      const { sessions, heads } = yield* ask(filter, (scope, tasks) => ({
+      const { sessions, heads, teams } = yield* ask(filter, (scope, { tasks, others, teams }) => ({
+        teams,
         sessions: searchSessions(scope, terms, limit, now).map((hit) => titled(hit.sessionId, hit)),
-        heads: tasks.filter(
+        heads: [...tasks, ...others].filter(
           ({ id, repo = null }) =>
             !filter.agent &&
             id === (scope.filter.task ?? id) &&
@@ -173,7 +172,8 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
         ),
       }))
       const tasks = yield* store.load(heads, (text, { title }) => holdsEvery(`${title}\n${text}`, terms))
-      return [...searchTasks(tasks, terms, filter, limit), ...sessions]
+      const marked = tasks.map((task) => withAuthors(task, teams))
+      return [...searchTasks(marked, terms, filter, limit), ...sessions]
         .sort((left, right) => right.score - left.score)
         .slice(0, limit)
     }),

@@ -18,6 +18,7 @@ import { checkReports } from "../reports/checks.ts"
 import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
 import { checkSummariser } from "../summariser/health.ts"
+import { checkTeams } from "../team/checks.ts"
 import { count } from "../text.ts"
 import { messageOf } from "../thrown.ts"
 import { checkHistory } from "./history-checks.ts"
@@ -161,6 +162,7 @@ export const runChecks: Outcome<Array<Check>, CoreServices> = Effect.gen(functio
         "Reports",
         attempt(() => checkReports(paths, settings, now)),
       ),
+      about("Team", checkTeams),
       about("Git", checkGit),
       about("PATH", attempt(checkPath)),
       ...(agents.length > 0 ? agents : [about("Agents", Effect.succeed(noAgent))]),

@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path"
 import { canonicalPath, isInside } from "../config/locations.ts"
+import { pathsOf } from "../config/paths.ts"
 import { NotFound, Refused } from "../errors.ts"
 import { hashText, readText } from "../files.ts"
 import type { FileChange } from "./changes.ts"
@@ -78,6 +79,10 @@ export const reverseChanges = (root: string, entries: ReadonlyArray<JournalEntry
     const isUntouched = (text === undefined ? undefined : hashText(text)) === record.afterHash
     if (!isUntouched || (file !== origin && textOf(origin) !== undefined)) {
       if (record.incidental) return
+      if (isInside(file, pathsOf(root).teams))
+        throw new Refused({
+          message: `"${entry.summary}" cannot be undone, since that shared task was sent or changed afterwards. Nothing was changed.`,
+        })
       throw new Refused({
         message: `${file} was edited after "${entry.summary}", and undoing that would overwrite the edit. Nothing was changed.`,
       })

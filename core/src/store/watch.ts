@@ -1,7 +1,8 @@
 import { type FSWatcher, watch } from "node:fs"
-import { basename } from "node:path"
+import { basename, dirname } from "node:path"
 import type { Paths } from "../config/home.ts"
 import { ensureFolder, statIfPresent } from "../files.ts"
+import { copiesFolders } from "../team/membership.ts"
 
 export interface StoreWatcher extends Disposable {
   /** Picks up folders that were made or replaced unnoticed. */
@@ -19,6 +20,7 @@ export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => 
     paths.live,
     paths.cache,
     paths.connectors,
+    paths.teams,
   ]
   const inRoot = new Set(
     [...folders, paths.config, paths.dismissed, paths.snoozed, paths.declined, paths.captureLog].map((path) =>
@@ -30,7 +32,7 @@ export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => 
       ? inRoot.has(name)
       : folder === paths.cache
         ? name === "scan.json" || name === basename(paths.connectors)
-        : /\.(?:md|json)$/i.test(name)
+        : folder === paths.teams || name === "tasks" || /\.(?:md|json)$/i.test(name)
   const watchers = new Map<string, { readonly identity: string; readonly watcher: FSWatcher }>()
 
   const renewOne = (folder: string): void => {
@@ -42,7 +44,7 @@ export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => 
     if (stats === undefined) return
     const watcher = watch(folder, (_, name) => {
       if (name !== null && !matters(folder, name)) return
-      if (folder === paths.root || folder === paths.cache) renew()
+      if ([paths.root, paths.cache, paths.teams].includes(folder) || name === "tasks") renew()
       onChange()
     })
     watcher.on("error", () => watchers.delete(folder))
@@ -50,8 +52,12 @@ export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => 
     onChange()
   }
 
+  const teamFolders = (): Array<string> => copiesFolders(paths).flatMap((copies) => [dirname(copies), copies])
+
   const renew = (): void => {
-    for (const folder of [paths.root, ...folders]) {
+    // Those that are watched already come again, so that a team that was left is let go.
+    const ofTeams = teamFolders()
+    for (const folder of new Set([paths.root, ...folders, ...ofTeams, ...watchers.keys()])) {
       try {
         renewOne(folder)
       } catch {

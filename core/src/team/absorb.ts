@@ -1,13 +1,13 @@
-import type { Timestamp } from "../calendar.ts"
+import { type Day, dayOf, type Timestamp } from "../calendar.ts"
 import { withTilde } from "../config/locations.ts"
+import { readDocument } from "../store/markdown/document.ts"
 import { type ParsedTask, parseTaskFile } from "../store/task/parse.ts"
 import { patchTask } from "../store/task/patch.ts"
 import { UNORDERED } from "../store/task/task.ts"
-import { joinParagraphs } from "../text.ts"
-import { digestOf, formatSyncMark, isPrivate, publicText, withFields, withNotesShared } from "./copy.ts"
+import { digestOf, formatSyncMark, privateTexts, publicText, withFields, withNotesShared } from "./copy.ts"
 import type { Membership } from "./membership.ts"
 import { mergeTask } from "./merge-task.ts"
-import { paragraphsOf } from "./shared-edit.ts"
+import { logLinesOf } from "./task-log.ts"
 import { uniteNotes } from "./unite.ts"
 
 /** A task as the ledger now has it. */
@@ -20,15 +20,14 @@ export interface Arrival {
   readonly base: string | undefined
 }
 
-const withPrivateNotes = (text: string, copy: ParsedTask): string => {
-  const kept = copy.body.notes.map(({ date, body }) => ({
-    date,
-    body: joinParagraphs(...paragraphsOf(body).filter(isPrivate)),
-  }))
-  if (kept.every(({ body }) => body === "")) return text
+const withPrivateNotes = (text: string, copy: ParsedTask, today: Day): string => {
+  const kept = privateTexts(copy.document).map(({ date = today, text: body }) => ({ date, body }))
+  if (kept.length === 0) return text
   const parsed = parseTaskFile(text, copy.fields.file)
   return patchTask(parsed, { notes: uniteNotes([], kept, parsed.body.notes) }).text
 }
+
+const logLengthOf = (text: string): number => logLinesOf(readDocument(text)).length
 
 /** The working copy's next text: the ledger's, with what is still unsent and all that is this machine's own. */
 export const absorb = (
@@ -46,7 +45,10 @@ export const absorb = (
   const copy = copyText === undefined ? undefined : parseTaskFile(copyText, file)
   const ours = copyText === undefined ? theirs : publicText(copyText, file)
   const base = arrival.base === undefined ? undefined : tamed(arrival.base)
-  const isLevel = [theirs, base].some((text) => text !== undefined && digestOf(text) === digestOf(ours))
+  const isLevel = ours === theirs || [theirs, base].some((text) => text && digestOf(text) === digestOf(ours))
+  // Someone changed the ledger's file without Ledge, so the Log no longer says who wrote what.
+  const isUnlogged =
+    base !== undefined && digestOf(base) !== digestOf(theirs) && logLengthOf(theirs) <= logLengthOf(base)
   const parse = (text: string): ParsedTask => parseTaskFile(text, file)
   const merged = isLevel
     ? theirs
@@ -56,11 +58,14 @@ export const absorb = (
         now,
       )
   const { order = UNORDERED, repo = team.repo, planned, sessions = [] } = copy?.fields ?? {}
-  return withFields(copy ? withPrivateNotes(merged, copy) : merged, file, {
+  return withFields(copy ? withPrivateNotes(merged, copy, dayOf(now)) : merged, file, {
     order: order === UNORDERED ? undefined : order,
     repo: repo && withTilde(repo),
     planned,
     sessions: sessions.length > 0 ? sessions : undefined,
     synced: formatSyncMark(blob, theirs),
+    unlogged: isUnlogged
+      ? logLengthOf(theirs)
+      : (copy?.frontmatter.fields.get("unlogged")?.text ?? undefined),
   })
 }

@@ -1,4 +1,6 @@
+import type { Day } from "../calendar.ts"
 import { MODEL_MARK } from "../capture/mark.ts"
+import { userHome } from "../config/locations.ts"
 import { hashText } from "../files.ts"
 import {
   applySplices,
@@ -25,10 +27,11 @@ export const SHARED_KEYS: ReadonlyArray<string> = [
   "conclusion",
   "conflict",
   "synced",
+  "unlogged",
 ]
 
 /** Never sent, and never taken from the ledger. */
-const LOCAL_KEYS = ["order", "repo", "planned", "sessions", "synced"] as const
+const LOCAL_KEYS = ["order", "repo", "planned", "sessions", "synced", "unlogged"] as const
 
 /** Takes the place of capture's mark on a note that may be sent. */
 const SHARED_MODEL_MARK = "(model-written, shared)"
@@ -46,36 +49,67 @@ export const withFields = (text: string, file: string, values: Fields): string =
 
 export const isPrivate = (paragraph: string): boolean => paragraph.trimStart().startsWith(MODEL_MARK)
 
-/** Capture's paragraphs, wherever they are, and the heading of a day that has no others. */
-const privateLines = (document: Document): Set<number> => {
+/** A note's paragraph up to capture's mark, which an editor may have joined to the person's own words. */
+export const publicPart = (paragraph: string): string => (paragraph.split(MODEL_MARK)[0] ?? "").trimEnd()
+
+export const withoutHome = (text: string): string => {
+  const home = userHome().replace(/[/\\]$/, "")
+  return home !== "" && text.includes(home)
+    ? text.replace(new RegExp(`(?<![\\w.~/-])${RegExp.escape(home)}(?![\\w-]|\\.\\w)`, "g"), "~")
+    : text
+}
+
+/** A paragraph of capture's. The splice takes it out. */
+export interface PrivateText extends Splice {
+  readonly text: string
+  /** Absent when it was moved out of the notes. */
+  readonly date: Day | undefined
+}
+
+const HEADING = /^ {0,3}#{1,6}(?:\s|$)/
+
+export const privateTexts = (document: Document): Array<PrivateText> => {
   const { lines } = document
-  const hidden = new Set<number>()
-  for (const [index, line] of lines.entries()) {
-    if (isPrivate(line) || (hidden.has(index - 1) && !isBlank(lines[index - 1]) && !/^\s*#/.test(line)))
-      hidden.add(index)
+  const found: Array<PrivateText> = []
+  const notes = document.text.includes(MODEL_MARK) ? layoutOf(document).notes : undefined
+  for (let start = 0; notes && start < lines.length; start++) {
+    const line = lines[start] ?? ""
+    const date = notes.find((note) => note.start <= start && start < note.end)?.heading
+    if (!(date ? line.includes(MODEL_MARK) : isPrivate(line))) continue
+    let end = start + 1
+    while (end < lines.length && !isBlank(lines[end]) && !HEADING.test(lines[end] ?? "")) end++
+    const [whole, before] = [lines.slice(start, end).join("\n"), publicPart(line)]
+    const text = whole.slice(whole.indexOf(MODEL_MARK))
+    found.push({ start, end, lines: /[\p{L}\p{N}]/u.test(before) ? [before] : [], text, date })
+    start = end - 1
   }
-  for (const { start, end } of hidden.size > 0 ? layoutOf(document).notes : []) {
-    const isAllHidden = lines
-      .slice(start, end)
-      .every((line, offset) => isBlank(line) || hidden.has(start + offset))
-    if (isAllHidden && /\d\s*$/.test(lines[start - 1] ?? "")) hidden.add(start - 1)
-  }
-  return hidden
+  return found
+}
+
+/** Takes out capture's paragraphs, wherever they are, and the heading of a day that has no others. */
+const withoutPrivate = (document: Document): string => {
+  const { lines } = document
+  const removals = privateTexts(document)
+  const isGone = (index: number): boolean =>
+    removals.some(({ start, end, lines: kept }) => start + kept.length <= index && index < end)
+  const headings = (removals.length > 0 ? layoutOf(document).notes : []).flatMap(({ start, end }) =>
+    lines.slice(start, end).every((line, offset) => isBlank(line) || isGone(start + offset)) &&
+    /\d\s*$/.test(lines[start - 1] ?? "")
+      ? { start: start - 1, end: start, lines: [] }
+      : [],
+  )
+  return applySplices(document, [...headings, ...removals])
 }
 
 /** What the ledger gets. */
-export const publicText = (text: string, file: string): string => {
-  const document = readDocument(
-    withFields(text, file, Object.fromEntries(LOCAL_KEYS.map((key) => [key, undefined]))),
+export const publicText = (text: string, file: string): string =>
+  withoutHome(
+    withoutPrivate(
+      readDocument(withFields(text, file, Object.fromEntries(LOCAL_KEYS.map((key) => [key, undefined])))),
+    ),
   )
-  const removals = [...privateLines(document)].map(
-    (line): Splice => ({ start: line, end: line + 1, lines: [] }),
-  )
-  return applySplices(document, removals)
-}
 
-export const withNotesShared = (text: string): string =>
-  text.replace(new RegExp(`^(\\s*)${RegExp.escape(MODEL_MARK)}`, "gm"), `$1${SHARED_MODEL_MARK}`)
+export const withNotesShared = (text: string): string => text.replaceAll(MODEL_MARK, SHARED_MODEL_MARK)
 
 /** The same for two public texts that differ in nothing worth sending. */
 export const digestOf = (published: string): string =>

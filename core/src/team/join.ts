@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs"
-import { resolve } from "node:path"
+import { join, resolve } from "node:path"
 import * as Effect from "effect/Effect"
 import { placeOf } from "../capture/choose-task.ts"
 import { absolutePath, userHome } from "../config/locations.ts"
@@ -104,7 +104,7 @@ export const joinLedger: (paths: Paths, request: JoinRequest, timeoutSeconds: nu
       return yield* new SystemFailure({
         message: `Could not reach ${withoutCredentials(team.url)}: ${causeIn(output)}.`,
       })
-    const isNew = statIfPresent(teamFolder(paths, team.name)) === undefined
+    const isNew = !readMemberships(paths).some(({ name }) => name === team.name)
     const clone = yield* attempt(() => {
       createClone(paths, team, /^[0-9a-f]{64}\t/m.test(output) ? "sha256" : "sha1")
       return openClone(paths, team, timeoutSeconds)
@@ -113,7 +113,7 @@ export const joinLedger: (paths: Paths, request: JoinRequest, timeoutSeconds: nu
     return yield* attempt(() => {
       const files = clone.files()
       if (isNew && files && !files.every(({ path }) => path.startsWith("ledger/"))) {
-        rmSync(teamFolder(paths, team.name), { recursive: true })
+        rmSync(join(teamFolder(paths, team.name), "git"), { recursive: true })
         throw new Refused({
           message: `The branch ${team.branch} holds more than a ledger. Choose another with --branch.`,
         })

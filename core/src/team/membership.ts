@@ -23,6 +23,9 @@ export const teamFolder = (paths: Paths, name: string): string => join(paths.tea
 /** This machine's working copies of the ledger's tasks. */
 export const copiesFolder = (paths: Paths, name: string): string => join(paths.teams, name, "tasks")
 
+export const copiesFolders = (paths: Paths): Array<string> =>
+  readMemberships(paths).map(({ name }) => copiesFolder(paths, name))
+
 export const readMemberships = (paths: Paths): Array<Membership> =>
   listFolder(paths.teams).flatMap((name) => {
     const stored = readJson(join(teamFolder(paths, name), "team.json")) as Membership | undefined
@@ -35,3 +38,9 @@ export const writeMembership = (paths: Paths, { name, ...membership }: Membershi
   stageFile(join(teamFolder(paths, name), "team.json"), formatJson({ version: 1, ...membership }), {
     flush: false,
   }).publish()
+
+/** Changes what is stored now, so that a slow sync neither undoes a newer join nor revives a team that was left. */
+export const updateMembership = (paths: Paths, name: string, patch: Partial<Membership>): void => {
+  const stored = readMemberships(paths).find((team) => team.name === name)
+  if (stored) writeMembership(paths, { ...stored, ...patch })
+}

@@ -7,9 +7,10 @@ import { TASK_KEYS } from "../store/task/parse-fields.ts"
 import { patchTask } from "../store/task/patch.ts"
 import type { Task } from "../store/task/task.ts"
 import { type Fields, withFields } from "./copy.ts"
-import { nameOf, type Person } from "./person.ts"
+import { isSamePerson, nameOf, type Person } from "./person.ts"
+import { quote } from "./shared-edit.ts"
 import { listIn, textBesideLog } from "./sharing.ts"
-import { logLinesOf, parseLogLine, withLog } from "./task-log.ts"
+import { formatLogLine, logLinesOf, parseLogLine, withLog } from "./task-log.ts"
 import { uniteItems, uniteNotes, uniteProse, uniteTexts } from "./unite.ts"
 
 export interface Sides {
@@ -20,6 +21,17 @@ export interface Sides {
 }
 
 const SET_KEYS = ["tags", "conflict"]
+
+/** Who has a task and how far it got. Half of one person's and half of another's would be neither's. */
+const STANDING_KEYS = ["status", "parked", "owner", "outcome", "conclusion"]
+
+export const STANDING = "standing"
+
+const textIn = (side: ParsedTask | undefined, key: string): string | undefined =>
+  side?.frontmatter.fields.get(key)?.text ?? undefined
+
+const standingOf = (side: ParsedTask): string =>
+  STANDING_KEYS.flatMap((key) => (textIn(side, key) ? `${key}: ${textIn(side, key)}` : [])).join("\n")
 
 const byTime = (left: string, right: string): number =>
   Date.parse(parseLogLine(left)?.at ?? "") - Date.parse(parseLogLine(right)?.at ?? "") || 0
@@ -44,11 +56,22 @@ export const mergeTask = ({ base, ours, theirs }: Sides, me: Person, now: Timest
     read(ours),
     read(theirs),
   ]
-  const isClosed = [ours, theirs].some(({ fields }) => fields.status === "done")
+  const owner = textIn(theirs, "owner")
+  // What we decided about a task that had been closed, or had changed hands, does not hold.
+  const isOvertaken =
+    theirs.fields.status === "done" || (owner !== textIn(base, "owner") && !isSamePerson(owner, me))
+  if (isOvertaken && ![base, theirs].some((side) => side && standingOf(side) === standingOf(ours)))
+    overruled.set(STANDING, standingOf(ours))
+  const isClosed = ours.fields.status === "done"
+  const standing: Partial<Task> = isOvertaken
+    ? {}
+    : {
+        status: isClosed ? "done" : pick("status", ({ fields }) => fields.status),
+        parked: isClosed ? undefined : pick("reason", ({ fields }) => fields.parked),
+      }
   const merged: Partial<Task> = {
     title: pick("title", ({ fields }) => fields.title),
-    status: isClosed ? "done" : pick("status", ({ fields }) => fields.status),
-    parked: isClosed ? undefined : pick("reason", ({ fields }) => fields.parked),
+    ...standing,
     branch: pick("branch", ({ fields }) => fields.branch),
     requirement: pick("requirement", ({ body }) => body.requirement),
     plan: pick("plan", ({ body }) => body.plan),
@@ -61,7 +84,9 @@ export const mergeTask = ({ base, ours, theirs }: Sides, me: Person, now: Timest
 
   const keys = [base, ours, theirs].flatMap((side) => [...(side?.frontmatter.fields.keys() ?? [])])
   const fields: Record<string, Fields[string]> = {}
-  for (const key of new Set(keys).difference(new Set([...TASK_KEYS, ...SET_KEYS]))) {
+  for (const key of new Set(keys).difference(
+    new Set([...TASK_KEYS, ...SET_KEYS, ...(isOvertaken ? STANDING_KEYS : [])]),
+  )) {
     const read = ({ frontmatter }: ParsedTask): Fields[string] => {
       const field = frontmatter.fields.get(key)
       return field && (field.items ?? field.text ?? JSON.stringify(field.value()))
@@ -76,13 +101,15 @@ export const mergeTask = ({ base, ours, theirs }: Sides, me: Person, now: Timest
     if (!Bun.deepEquals(words, other)) fields[key] = words.length > 0 ? words : undefined
   }
 
+  const log = uniteTexts(...lists(({ document }) => logLinesOf(document)))
   let notes = uniteNotes(...lists(({ body }) => body.notes))
   for (const [name, version] of overruled) {
     const body = `Conflict over the ${name}. ${nameOf(me)} had, at the same time:\n${version.replace(/^/gm, "> ")}`
-    if (!notes.some((note) => note.body.includes(body))) notes = withNote(notes, { date: dayOf(now), body })
+    if (notes.some((note) => note.body.includes(body))) continue
+    notes = withNote(notes, { date: dayOf(now), body })
+    log.push(formatLogLine({ at: now, who: me, what: `noted ${quote(body)}` }))
   }
   const { file } = theirs.fields
   const patched = patchTask(theirs, { ...merged, notes, updated: now })
-  const log = uniteTexts(...lists(({ document }) => logLinesOf(document))).sort(byTime)
-  return withLog(withFields(patched.text, file, fields), log)
+  return withLog(withFields(patched.text, file, fields), log.sort(byTime))
 }

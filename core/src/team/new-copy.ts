@@ -10,7 +10,7 @@ import { parseTask } from "../store/task/parse.ts"
 import { formatNewTask } from "../store/task/patch.ts"
 import { UNORDERED } from "../store/task/task.ts"
 import { type LockedStore, type NewTask, openTask, removalOf } from "../store/task/writes.ts"
-import { type Fields, withFields } from "./copy.ts"
+import { digestOf, type Fields, publicText, withFields } from "./copy.ts"
 import { copiesFolder, type Membership } from "./membership.ts"
 import { type Labels, labelFields } from "./moves.ts"
 import { formatLogLine, logLinesOf, withLog } from "./task-log.ts"
@@ -19,6 +19,13 @@ export interface Copy {
   readonly id: string
   readonly file: string
   readonly text: string
+}
+
+/** What the person was shown before they agreed to share a task. */
+export interface Previewed {
+  readonly id: string
+  /** Of what the personal task then held. */
+  readonly digest: string
 }
 
 /** Forty random bits, so that no two machines pick the same. */
@@ -78,12 +85,16 @@ export const planShare = (
   team: Membership,
   typedId: string,
   labels: Labels,
-  id?: string,
-): Write<Copy> => {
+  previewed?: Previewed,
+): Write<Copy & Previewed> => {
   const head = findTask(store.listing, typedId)
   if (head.shared) throw new Refused({ message: `${head.id} is shared already.` })
   if (head.status === "done") throw new Refused({ message: `${head.id} is done. Start it first.` })
   const parsed = openTask(head)
+  const digest = digestOf(publicText(parsed.document.text, head.file))
+  const id = previewed?.id ?? sharedId(head.id)
+  if (previewed && (previewed.digest !== digest || id.replace(/-[0-9a-v]{8}$/, "") !== slugify(head.id)))
+    throw new Refused({ message: `${head.id} changed after that preview. Nothing was shared; look again.` })
   const { title, status, created, repo = team.repo } = parsed.fields
   // These may have come from the file's name or folder, which it is about to lose.
   const fields = {
@@ -94,13 +105,13 @@ export const planShare = (
     owner: team.me,
     ...labelFields(labels),
   }
-  const copy = copyOf(store, team, id ?? sharedId(head.id), parsed.document.text, fields)
+  const copy = copyOf(store, team, id, parsed.document.text, fields)
   return {
     summary: `share ${head.id}`,
     changes: [
       { file: copy.file, before: undefined, after: copy.text },
       ...removalOf(store.listing, [parsed]),
     ],
-    result: copy,
+    result: { ...copy, digest },
   }
 }

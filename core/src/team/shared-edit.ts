@@ -6,7 +6,7 @@ import { type ParsedTask, parseTaskFile } from "../store/task/parse.ts"
 import type { PatchedTask } from "../store/task/patch.ts"
 import type { Sharing, Task } from "../store/task/task.ts"
 import { clip, oneLine } from "../text.ts"
-import { isPrivate, withFields } from "./copy.ts"
+import { publicPart, withFields, withoutHome } from "./copy.ts"
 import { isSamePerson, nameOf, type Person } from "./person.ts"
 import { sharedTask } from "./sharing.ts"
 import { formatLogLine, logLinesOf, withLog } from "./task-log.ts"
@@ -14,7 +14,7 @@ import { formatLogLine, logLinesOf, withLog } from "./task-log.ts"
 const QUOTED_CHARACTERS = 60
 
 /** How the Log quotes a text, and so how a brief finds who wrote it. */
-export const quote = (text: string): string => `"${clip(oneLine(text), QUOTED_CHARACTERS)}"`
+export const quote = (text: string): string => `"${clip(withoutHome(oneLine(text)), QUOTED_CHARACTERS)}"`
 
 export const paragraphsOf = (text: string): Array<string> => text.split(/\n\s*\n/).filter(Boolean)
 
@@ -26,7 +26,7 @@ const describeChanges = (before: Task, after: Task): Array<string> => {
   const was = new Map(before.checklist.map(({ text, done }) => [text, done]))
   const kept = new Set(after.checklist.map(({ text }) => text))
   const notesOf = ({ notes }: Task): Array<string> =>
-    notes.flatMap(({ body }) => paragraphsOf(body)).filter((text) => !isPrivate(text))
+    notes.flatMap(({ body }) => paragraphsOf(body).map(publicPart)).filter(Boolean)
   const known = notesOf(before)
   const note = notesOf(after).find((text, index) => text !== known[index])
   const rewritten = (["title", "requirement", "plan", "references", "branch"] as const).filter(

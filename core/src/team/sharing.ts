@@ -36,6 +36,7 @@ const sharingOf = (parsed: ParsedTask, team: string): Sharing => {
     closedAt: isClosed ? (latest(/^(?:finished|cancelled)\b/) ?? changedAt) : undefined,
     isUnsent: mark?.digest !== digestOf(publicText(document.text, fields.file)),
     blob: mark?.blob,
+    unloggedAt: text("unlogged") === undefined ? undefined : Number(text("unlogged")),
   }
 }
 

@@ -8,8 +8,8 @@ import { Config } from "../config/config.ts"
 import { Home, type Paths } from "../config/home.ts"
 import { attempt, NotFound, type Outcome, Refused, SystemFailure } from "../errors.ts"
 import { readText } from "../files.ts"
-import { Journal } from "../store/journal.ts"
-import { holdingLock } from "../store/lock.ts"
+import { Author, Journal } from "../store/journal.ts"
+import { holdingLock, withLock } from "../store/lock.ts"
 import { Store } from "../store/store.ts"
 import type { TaskEdit } from "../store/task/edits.ts"
 import type { Task } from "../store/task/task.ts"
@@ -18,9 +18,12 @@ import { openClone } from "./clone.ts"
 import { publicText, withNotesShared } from "./copy.ts"
 import { copiesIn, type Exchange, type Exchanged, exchange } from "./exchange.ts"
 import { identityIn, type JoinRequest, joinLedger } from "./join.ts"
-import { type Membership, readMemberships, teamFolder, writeMembership } from "./membership.ts"
+import { type Left, leaveLedger } from "./leave.ts"
+import { type Membership, readMemberships, teamFolder, updateMembership } from "./membership.ts"
+import { STANDING } from "./merge-task.ts"
 import type { Labels } from "./moves.ts"
-import { type Copy, planOpen, planShare } from "./new-copy.ts"
+import { type Copy, type Previewed, planOpen, planShare } from "./new-copy.ts"
+import { nameOf } from "./person.ts"
 import { TIMED_OUT } from "./remote.ts"
 import { notShared } from "./shared-edit.ts"
 
@@ -35,6 +38,8 @@ interface TeamsMethods {
   /** The team of that name, else that of the repository around `folder`, else the only one. */
   choose(name: string | undefined, folder: string): Outcome<Membership>
   join(request: JoinRequest): Outcome<Exchanged & { readonly team: Membership }>
+  /** Takes the team off this machine, which is refused while something is unsent, unless forced. */
+  leave(team: Membership, isForced: boolean): Outcome<Left>
   sync(team: Membership): Outcome<Exchanged>
   /** Tries to send a task's unsent changes now. They are kept if that fails. A personal task is left alone. */
   send(task: Task): Outcome<Sent>
@@ -43,9 +48,9 @@ interface TeamsMethods {
   /** A new task in the pool, not yet sent. */
   open(team: Membership, task: NewTask & Labels): Outcome<Task>
   /** What `share` would publish, under which id. */
-  preview(team: Membership, id: string, labels: Labels): Outcome<Copy>
+  preview(team: Membership, id: string, labels: Labels): Outcome<Copy & Previewed>
   /** Moves a personal task into the ledger, not yet sent. */
-  share(team: Membership, id: string, labels: Labels, sharedId?: string): Outcome<Task>
+  share(team: Membership, id: string, labels: Labels, previewed: Previewed): Outcome<Task>
 }
 
 export class Teams extends Context.Service<Teams, TeamsMethods>()("ledge/core/Teams") {
@@ -69,7 +74,21 @@ const choose = (teams: ReadonlyArray<Membership>, name: string | undefined, fold
   if (only && fitting.length === 1) return only
   if (teams.length === 0)
     throw new NotFound({ message: "You are in no team. Run `ledge team init` in a repository." })
-  throw new Refused({ message: `Name the team with --to: ${teams.map((team) => team.name).join(", ")}.` })
+  throw new Refused({
+    message: `Name one of your teams${name === undefined ? " with --to" : ""}: ${teams.map((team) => team.name).join(", ")}.`,
+  })
+}
+
+/** Tells what someone else's edit overruled in the sending. A closing or release that did not hold is a refusal. */
+const conflictNotices = (before: Task, { id, status, shared }: Task): Outcome<Array<string>> => {
+  const fresh = shared?.conflicts.filter((part) => !before.shared?.conflicts.includes(part)) ?? []
+  if (fresh.includes(STANDING)) {
+    const fate = status === "done" ? "was closed" : `went to ${nameOf(shared?.owner ?? "the pool")}`
+    return new Refused({ message: `${id} ${fate} meanwhile, and that stands. Your version is in its notes.` })
+  }
+  return Effect.succeed(
+    fresh.map((part) => `Someone changed the ${part} meanwhile. Theirs stands, and yours is in the notes.`),
+  )
 }
 
 const make = (
@@ -96,6 +115,16 @@ const make = (
     }))
   })
 
+  const alone = <A>({ name }: Membership, work: Outcome<A>): Outcome<A> =>
+    holdingLock(join(teamFolder(paths, name), ".lock"), LOCK_PATIENCE_MINUTES, work)
+
+  const recordFailure =
+    ({ name }: Membership) =>
+    ({ message }: { readonly message: string }): Outcome<void> =>
+      Effect.flatMap(now, (at) =>
+        attempt(() => updateMembership(paths, name, { failure: { at, cause: message.replace(/\.$/, "") } })),
+      )
+
   const talk = Effect.fnUntraced(function* (
     team: Membership,
     how: Pick<Exchange, "fetchesFirst" | "intent">,
@@ -107,17 +136,16 @@ const make = (
       const result = yield* exchange({ ...how, paths, team, clone, list: store.list })
       const syncedAt = yield* now
       yield* attempt(() =>
-        writeMembership(paths, { ...team, syncedAt, failure: undefined, problems: result.problems }),
+        updateMembership(paths, team.name, {
+          me: team.me,
+          syncedAt,
+          failure: undefined,
+          problems: result.problems,
+        }),
       )
       return result
-    }).pipe(
-      Effect.tapErrorTag("SystemFailure", ({ message: cause }) =>
-        Effect.flatMap(now, (at) =>
-          attempt(() => writeMembership(paths, { ...team, failure: { at, cause } })),
-        ),
-      ),
-    )
-    return yield* holdingLock(join(teamFolder(paths, team.name), ".lock"), LOCK_PATIENCE_MINUTES, work)
+    }).pipe(Effect.tapErrorTag("SystemFailure", recordFailure(team)))
+    return yield* alone(team, work)
   })
 
   const failedTo =
@@ -131,6 +159,7 @@ const make = (
 
   const sync = (team: Membership): Outcome<Exchanged> =>
     attempt(() => ({ ...team, me: identityIn(team.repo) })).pipe(
+      Effect.tapError(recordFailure(team)),
       Effect.flatMap((current) => talk(current, { fetchesFirst: true })),
       failedTo(`Could not sync ${team.name}`),
     )
@@ -148,6 +177,15 @@ const make = (
       }
     }),
 
+    leave: (team, isForced) =>
+      alone(
+        team,
+        Effect.gen(function* () {
+          const [listing, at] = [yield* store.list, yield* now]
+          return yield* withLock(paths.lock, () => leaveLedger(paths, listing, team.name, isForced, at))
+        }),
+      ),
+
     send: Effect.fnUntraced(function* (task) {
       if (!task.shared?.isUnsent) return { task, notices: [] }
       const team = yield* named(task.shared.team)
@@ -162,7 +200,8 @@ const make = (
           })
       const notices =
         failure === undefined ? [] : [`Kept, but not sent: ${failure}. \`ledge team sync\` sends it.`]
-      return { task: yield* store.get(task.id), notices }
+      const merged = yield* store.get(task.id)
+      return { task: merged, notices: [...notices, ...(yield* conflictNotices(task, merged))] }
     }),
 
     commit: Effect.fnUntraced(function* (typedId, edit) {
@@ -175,6 +214,8 @@ const make = (
       yield* talk(yield* named(shared.team), { fetchesFirst: false, intent: { id, edit } }).pipe(
         failedTo(`${id} is not yours, since that holds only once it is pushed`),
       )
+      const { sessionId } = yield* Author
+      if (sessionId) yield* store.link(id, sessionId)
       return yield* store.get(id)
     }),
 
@@ -203,9 +244,9 @@ const make = (
       })
     }),
 
-    share: (team, id, labels, sharedId) =>
+    share: (team, id, labels, previewed) =>
       Effect.flatMap(
-        store.commit((locked) => planShare(locked, team, id, labels, sharedId)),
+        store.commit((locked) => planShare(locked, team, id, labels, previewed)),
         (copy) => store.get(copy.id),
       ),
   }

@@ -1,7 +1,9 @@
 import { addWeeks, type Day, dayOf, type Timestamp, timestampAt, weekOf } from "../calendar.ts"
 import type { Settings } from "../config/settings.ts"
 import type { Progress, Sharing, TaskHead } from "../store/task/task.ts"
+import { nameOf } from "../team/person.ts"
 import { compareText } from "../text.ts"
+import type { PeriodKind } from "./board-words.ts"
 
 export type Standing = "pool" | "claimed" | "blocked" | "done" | "cancelled"
 export type Alert = "conflict" | "overdue" | "stalled" | "unclaimed" | "unsent"
@@ -20,9 +22,6 @@ export interface BoardRow
   readonly created: Timestamp
   readonly alerts: ReadonlyArray<Alert>
 }
-
-export const PERIODS = ["day", "week", "month", "quarter"] as const
-export type PeriodKind = (typeof PERIODS)[number]
 
 export interface Period {
   readonly period: string
@@ -132,3 +131,7 @@ export const boardOf = (rows: ReadonlyArray<BoardRow>, now: number): Board => {
     }),
   }
 }
+
+/** By name, so that one person's two spellings of their address make one group. The pool is `undefined`. */
+export const byOwner = (rows: ReadonlyArray<BoardRow>): Map<string | undefined, Array<BoardRow>> =>
+  Map.groupBy(rows, ({ owner }) => owner && nameOf(owner))

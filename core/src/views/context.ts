@@ -48,7 +48,9 @@ const weekLines = (items: ReadonlyArray<NumberedItem>): Array<string> => {
 
 const tiedLine = (tied: ReadonlyArray<TaskHead>, linking: string | undefined): Array<string> => {
   if (tied.length === 0) return []
-  const named = tied.slice(0, MAX_TIED_NAMED).map(({ id, title }) => `${clip(title, 40)} (${idArgument(id)})`)
+  const named = tied
+    .slice(0, MAX_TIED_NAMED)
+    .map(({ id, title, shared }) => `${shared ? "a shared task" : clip(title, 40)} (${idArgument(id)})`)
   const more = tied.length > MAX_TIED_NAMED ? ` and ${tied.length - MAX_TIED_NAMED} more` : ""
   return [
     `Also current here: ${named.join(", ")}${more}. This session is linked to none until you ${linking ?? "change one"}.`,

@@ -3,8 +3,9 @@ import type { Problem } from "../errors.ts"
 import type { Attention } from "../needs/attention.ts"
 import type { ConnectorHealth } from "../outside/health.ts"
 import type { KnownEvent, PullBadge } from "../outside/outside.ts"
-import type { TaskHead } from "../store/task/task.ts"
+import type { Sharing, TaskHead } from "../store/task/task.ts"
 import type { NumberedItem } from "../store/week/week.ts"
+import type { Membership } from "../team/membership.ts"
 import type { PendingRow } from "./pending.ts"
 
 /** A task as a list shows it. */
@@ -24,6 +25,12 @@ export interface TaskRow
     | "sessions"
   > {
   readonly pull?: PullBadge | undefined
+  readonly shared?: Pick<Sharing, "team" | "owner" | "isUnsent" | "conflicts"> | undefined
+}
+
+export interface TeamState {
+  readonly joined: ReadonlyArray<Pick<Membership, "name" | "me">>
+  readonly isSyncing: boolean
 }
 
 export interface HistoryState {
@@ -55,6 +62,7 @@ export interface DeskView extends Attention {
   /** When the work log's entries last changed. */
   readonly loggedAt: number
   readonly history: HistoryState
+  readonly teams: TeamState
 }
 
 export const toTaskRow = ({
@@ -69,6 +77,7 @@ export const toTaskRow = ({
   updated,
   progress,
   sessions,
+  shared,
 }: TaskHead): TaskRow => ({
   id,
   title,
@@ -81,6 +90,12 @@ export const toTaskRow = ({
   updated,
   progress,
   sessions,
+  shared: shared && {
+    team: shared.team,
+    owner: shared.owner,
+    isUnsent: shared.isUnsent,
+    conflicts: shared.conflicts,
+  },
 })
 
 export const needsAttention = ({ problems, needs }: DeskView): boolean => problems.length + needs.length > 0

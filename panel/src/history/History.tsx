@@ -3,7 +3,7 @@ import type { Hit } from "@ledge/core/history/records.ts"
 import { describeDuration, projectName } from "@ledge/core/views/amounts.ts"
 import { describeAge } from "@ledge/core/views/time.ts"
 import { createSignal, Index, type JSX, Show } from "solid-js"
-import { createLive, desk, now, taskById } from "../state/desk.ts"
+import { createLive, desk, now, viewOfTask } from "../state/desk.ts"
 import { hrefOf, route } from "../state/route.ts"
 import { Icon } from "../ui/Icon.tsx"
 import { Empty, formatPastDay, ViewHeader, Warning } from "../ui/parts.tsx"
@@ -49,9 +49,7 @@ const marked = ({ snippet, marks }: Hit): JSX.Element => [
 const HitLink = (props: { readonly hit: Hit }): JSX.Element => {
   const href = (): string => {
     const { sessionId, turn, taskId } = props.hit
-    return sessionId
-      ? hrefOf("history", placeOf(sessionId, turn))
-      : hrefOf(taskById(taskId)?.status ?? "current", taskId)
+    return sessionId ? hrefOf("history", placeOf(sessionId, turn)) : hrefOf(viewOfTask(taskId), taskId)
   }
   return (
     <a

@@ -4,6 +4,7 @@ import { connect, connection, desk, isLoaded } from "../state/desk.ts"
 import { prompt } from "../state/prompt.ts"
 import { hrefOf, route } from "../state/route.ts"
 import { showToast, toast, undo } from "../state/toast.ts"
+import { SharePreview } from "../team/Share.tsx"
 import { Icon, IconButton } from "../ui/Icon.tsx"
 import { MODIFIER } from "../ui/keys.ts"
 import { Copyable, Warning } from "../ui/parts.tsx"
@@ -74,7 +75,8 @@ export const App = (): JSX.Element => {
       class="app"
       classList={{
         "has-detail": item() !== undefined,
-        "is-busy": (desk.isScanning || desk.history.isSyncing) && connection() !== "lost",
+        "is-busy":
+          (desk.isScanning || desk.history.isSyncing || desk.teams.isSyncing) && connection() !== "lost",
       }}
     >
       <nav class="tabs" aria-label="Daily views">
@@ -115,6 +117,7 @@ export const App = (): JSX.Element => {
         <Links views={VIEWS.filter(({ isDaily }) => !isDaily)} />
       </nav>
       <Toasts />
+      <SharePreview />
       <Show when={prompt()} keyed>
         {(current) => <Palette prompt={current} />}
       </Show>

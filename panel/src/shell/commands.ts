@@ -2,11 +2,12 @@ import { clip, fold, oneLine } from "@ledge/core/text.ts"
 import type { TaskRow } from "@ledge/core/views/desk.ts"
 import { placeOf } from "../history/state.ts"
 import { call } from "../state/api.ts"
-import { taskById } from "../state/desk.ts"
+import { taskById, viewOfTask } from "../state/desk.ts"
 import { type Action, ask, matching } from "../state/prompt.ts"
 import { go, route } from "../state/route.ts"
 import { act, undo } from "../state/toast.ts"
 import { taskActions, taskChoices } from "../task/actions.ts"
+import { actionsOnShown, teamActions, teamChoices } from "../team/actions.ts"
 import { MODIFIER } from "../ui/keys.ts"
 import { VIEWS } from "./views.ts"
 
@@ -32,22 +33,24 @@ const generalActions = (): Array<Action> => [
   { label: "New task", icon: "plus", key: "N", group: "Ledge", run: askForTask },
   { label: "Undo", icon: "undo", key: `${MODIFIER} Z`, group: "Ledge", run: () => undo() },
   { label: "Scan repositories", icon: "refresh", key: "R", group: "Ledge", run: () => act("scan", {}) },
+  ...teamActions(),
   ...VIEWS.map(({ name, title, icon }, index) => ({
     label: `Go to ${title}`,
     icon,
-    key: String(index + 1),
+    key: String((index + 1) % 10),
     group: "Ledge",
     run: () => go(name),
   })),
 ]
 
 /** The task that has focus, or else the one that is open. */
-const taskInHand = (): TaskRow | undefined =>
-  taskById(document.activeElement?.closest<HTMLElement>("[data-task]")?.dataset.task ?? route().item)
+const taskInHand = (): string | undefined =>
+  document.activeElement?.closest<HTMLElement>("[data-task]")?.dataset.task ?? route().item
 
 export const availableActions = (): Array<Action> => {
-  const task = taskInHand()
-  return [...(task ? taskActions(task) : []), ...generalActions()]
+  const id = taskInHand()
+  const task = taskById(id)
+  return [...(task ? taskActions(task) : actionsOnShown(id)), ...generalActions()]
 }
 
 /** The line of a note that holds the first word, starting near that word. */
@@ -80,7 +83,8 @@ export const openPalette = (): void => {
     choices: (typed) => (typed ? [...matching(actions, typed), ...taskChoices(typed, openTask)] : actions),
     moreChoices: async (typed) => {
       if (typed === "") return []
-      const [notes, sessions] = await Promise.all([
+      const [shared, notes, sessions] = await Promise.all([
+        teamChoices(typed),
         call("searchNotes", { query: typed }).catch(() => []),
         sessionChoices(typed),
       ])
@@ -90,10 +94,10 @@ export const openPalette = (): void => {
           icon: "note",
           detail: taskTitle,
           group: "Notes",
-          run: () => openTask(taskById(taskId)),
+          run: () => go(viewOfTask(taskId), taskId),
         }),
       )
-      return [...found, ...sessions, addTask(typed)]
+      return [...shared, ...found, ...sessions, addTask(typed)]
     },
   })
 }

@@ -20,7 +20,7 @@ const handlerFor = (event: KeyboardEvent): (() => unknown) | undefined => {
   const { key } = event
   const hasModifier = event.metaKey || event.ctrlKey
   if (hasModifier && key === "k") return prompt() ? () => ask(undefined) : openPalette
-  if (event.defaultPrevented || prompt() || isTyping(event)) return undefined
+  if (event.defaultPrevented || document.querySelector("dialog[open]") || isTyping(event)) return undefined
   if (hasModifier) return key === "z" ? undo : undefined
   if (key === "Escape")
     return toast()?.isWarning ? () => showToast(undefined) : route().item ? () => go(route().view) : undefined

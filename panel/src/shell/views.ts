@@ -7,6 +7,7 @@ import { Log } from "../log/Log.tsx"
 import { desk } from "../state/desk.ts"
 import { route } from "../state/route.ts"
 import { TaskDetail } from "../task/TaskDetail.tsx"
+import { Team } from "../team/Team.tsx"
 import type { IconName } from "../ui/Icon.tsx"
 import { Pending } from "../views/Pending.tsx"
 import { RepoDetail } from "../views/RepoDetail.tsx"
@@ -72,6 +73,7 @@ export const VIEWS: ReadonlyArray<View> = [
   { name: "history", title: "History", icon: "history", list: History, detail: SessionDetail },
   { name: "stats", title: "Stats", icon: "chart", list: Stats },
   { name: "log", title: "Log", icon: "note", list: Log },
+  { name: "team", title: "Team", icon: "team", list: Team, detail: TaskDetail, isWide: true },
   { name: "settings", title: "Settings", icon: "settings", list: Settings },
 ]
 

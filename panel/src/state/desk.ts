@@ -20,6 +20,7 @@ const NOTHING_YET: Omit<DeskView, "tasks"> = {
   sessions: [],
   isScanning: true,
   loggedAt: 0,
+  teams: { joined: [], isSyncing: false },
   history: { isOn: false, changedAt: 0, isSyncing: false },
 }
 
@@ -59,6 +60,9 @@ export const connect = (): void => {
 
 export const taskById = (id: string | undefined): TaskRow | undefined =>
   id === undefined ? undefined : desk.tasks.find((task) => task.id === id)
+
+/** A task that is not on the desk is a teammate's, or in the pool. */
+export const viewOfTask = (id: string | undefined): string => taskById(id)?.status ?? "team"
 
 export const shortPath = (path: string): string =>
   desk.userHome.length > 1 && path.startsWith(`${desk.userHome}/`)

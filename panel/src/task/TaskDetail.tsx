@@ -1,15 +1,19 @@
 import type { TaskPage } from "@ledge/core/contract.ts"
 import type { TextField } from "@ledge/core/store/task/text-fields.ts"
+import type { BoardRow } from "@ledge/core/views/board.ts"
 import type { TaskRow } from "@ledge/core/views/desk.ts"
 import { createMemo, For, Index, type JSX, Show } from "solid-js"
 import { createLive, desk, shortPath, taskById } from "../state/desk.ts"
 import { act } from "../state/toast.ts"
+import { whileShown } from "../team/actions.ts"
+import { BoardToolbar, Log, Standing } from "../team/Shared.tsx"
 import { AddField } from "../ui/AddField.tsx"
 import { DetailPane } from "../ui/DetailPane.tsx"
 import { Editable } from "../ui/Editable.tsx"
 import { Icon, IconButton } from "../ui/Icon.tsx"
 import { Markdown } from "../ui/Markdown.tsx"
 import { CopyButton, formatDay, Section, Warning } from "../ui/parts.tsx"
+import { ReadOnly } from "../ui/read-only.ts"
 import { PullFact } from "../views/Outside.tsx"
 import { RepoList } from "../views/RepoList.tsx"
 import { askForAction, askForDay, finish, launch, taskActions } from "./actions.ts"
@@ -20,7 +24,7 @@ import { TaskReceipt } from "./Receipt.tsx"
 import { Sessions } from "./Sessions.tsx"
 import { PlannedDay } from "./TaskList.tsx"
 
-const ON_TOOLBAR = ["Start", "Park", "Finish"]
+const ON_TOOLBAR = ["Start", "Unblock", "Park", "Block", "Finish", "Close"]
 
 const Toolbar = (props: { readonly task: TaskRow }): JSX.Element => (
   <>
@@ -78,7 +82,7 @@ const Facts = (props: { readonly page: TaskPage; readonly row: TaskRow | undefin
         Finish this task
       </button>
     </Show>
-    <Show when={props.page.task.status !== "done"}>
+    <Show when={props.row && props.page.task.status !== "done"}>
       <button type="button" class="fact" title="Plan a day" onClick={() => props.row && askForDay(props.row)}>
         <Icon name="calendar" />
         <Show when={props.page.task.planned} fallback="Plan a day">
@@ -86,7 +90,7 @@ const Facts = (props: { readonly page: TaskPage; readonly row: TaskRow | undefin
         </Show>
       </button>
     </Show>
-    <Show when={props.page.task.status === "backlog"}>
+    <Show when={props.page.task.status === "backlog" && props.page.onBoard?.standing !== "pool"}>
       <div class="fact">
         <Icon name="pause" />
         <Field page={props.page} field="parked" placeholder="Why it waits" />
@@ -113,6 +117,7 @@ const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefine
     <h1 class="detail-title">
       <Field page={props.page} field="title" />
     </h1>
+    <Show when={props.page.onBoard}>{(row) => <Standing row={row()} task={props.page.task} />}</Show>
     <Facts page={props.page} row={props.row} />
     <Section title="Requirement">
       <Field page={props.page} field="requirement" placeholder="What is it for, and when is it done?">
@@ -143,9 +148,12 @@ const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefine
         )}
       </For>
     </Section>
+    <Show when={props.page.task.log}>{(entries) => <Log entries={entries()} />}</Show>
     <Captures changes={props.page.captures} />
     <PendingWork id={props.page.task.id} />
-    <ContinueIn id={props.page.task.id} />
+    <Show when={!props.page.onBoard?.closedAt}>
+      <ContinueIn id={props.page.task.id} />
+    </Show>
     <Sessions sessions={props.page.sessions} />
     <TaskReceipt task={props.page.task} />
     <Section title="References">
@@ -168,14 +176,25 @@ const Body = (props: { readonly page: TaskPage; readonly row: TaskRow | undefine
 export const TaskDetail = (props: { readonly id: string }): JSX.Element => {
   const page = createLive("task", () => ({ id: props.id }))
   const row = createMemo(() => taskById(props.id))
+  const onBoard = (): BoardRow | undefined => page.value?.onBoard
+  const isClosed = (): boolean => onBoard()?.closedAt !== undefined
+  whileShown(onBoard)
+  const toolbar = (
+    <Show when={!isClosed()}>
+      <Show
+        when={row()}
+        fallback={<Show when={onBoard()}>{(shared) => <BoardToolbar row={shared()} />}</Show>}
+      >
+        {(task) => <Toolbar task={task()} />}
+      </Show>
+    </Show>
+  )
   return (
-    <DetailPane
-      label={row()?.title ?? "Task"}
-      taskId={props.id}
-      toolbar={<Show when={row()}>{(task) => <Toolbar task={task()} />}</Show>}
-    >
+    <DetailPane label={row()?.title ?? onBoard()?.title ?? "Task"} taskId={props.id} toolbar={toolbar}>
       <Warning text={page.error} />
-      <Show when={page.value}>{(loaded) => <Body page={loaded()} row={row()} />}</Show>
+      <ReadOnly.Provider value={isClosed}>
+        <Show when={page.value}>{(loaded) => <Body page={loaded()} row={row()} />}</Show>
+      </ReadOnly.Provider>
     </DetailPane>
   )
 }

@@ -3,6 +3,7 @@ import { describeAge, describeDay } from "@ledge/core/views/time.ts"
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js"
 import { desk, lastName, now } from "../state/desk.ts"
 import { hrefOf, route } from "../state/route.ts"
+import { Flags } from "../team/Flags.tsx"
 import { createDragging } from "../ui/drag.ts"
 import { Icon } from "../ui/Icon.tsx"
 import { PullTag } from "../views/Outside.tsx"
@@ -53,6 +54,14 @@ const Row = (props: { readonly task: TaskRow }): JSX.Element => (
     <ProgressRing task={props.task} />
     <span class="row-title">{props.task.title}</span>
     <span class="row-aside">
+      <Show when={props.task.shared}>
+        {(shared) => (
+          <span class="shared" title={`Shared with ${shared().team}`}>
+            <Flags alerts={[shared().conflicts.length > 0 && "conflict", shared().isUnsent && "unsent"]} />
+            <Icon name="team" />
+          </span>
+        )}
+      </Show>
       <PullTag pull={props.task.pull} />
       <Show when={props.task.status !== "done" && props.task.planned}>
         {(day) => <PlannedDay day={day()} />}

@@ -1,5 +1,4 @@
 import type { AgentName } from "@ledge/core/agents/agent.ts"
-import type { Opening } from "@ledge/core/contract.ts"
 import { withStatus } from "@ledge/core/store/task/task.ts"
 import { clip } from "@ledge/core/text.ts"
 import type { TaskRow } from "@ledge/core/views/desk.ts"
@@ -8,7 +7,10 @@ import { agents } from "../state/agents.ts"
 import { desk, lastName } from "../state/desk.ts"
 import { type Action, ask, matches, matching } from "../state/prompt.ts"
 import { go, route } from "../state/route.ts"
+import { openTerminal } from "../state/terminal.ts"
 import { act, showToast } from "../state/toast.ts"
+import { moveActions } from "../team/actions.ts"
+import { shareActions } from "../team/Share.tsx"
 
 const TASKS_OFFERED = 30
 const DAYS = [
@@ -47,12 +49,6 @@ export const taskChoices = (typed: string, run: (task: TaskRow) => unknown, exce
       group: "Tasks",
       run: () => run(task),
     }))
-
-const openTerminal = async (asked: Promise<{ readonly value: Opening } | undefined>): Promise<void> => {
-  showToast({ message: "Opening your terminal…" })
-  const { failure, command } = (await asked)?.value ?? {}
-  if (failure) showToast({ message: `${failure} Run this instead:`, toCopy: command, isWarning: true })
-}
 
 export const launch = (id: string, isFresh: boolean): Promise<void> =>
   openTerminal(act("launch", { id, isFresh }))
@@ -133,8 +129,9 @@ const askForSession = ({ id }: TaskRow): void =>
 
 /** Everything that can be done to a task. The palette, the keys and the buttons all draw on this. */
 export const taskActions = (task: TaskRow): Array<Action> => {
-  const { id, status, progress } = task
+  const { id, status, progress, shared } = task
   const isOpen = status !== "done"
+  if (shared && !isOpen) return []
   const actions: ReadonlyArray<Action | false> = [
     { label: "Open in Claude", icon: "terminal", key: "O", run: () => launch(id, true) },
     progress.nextItem !== undefined && {
@@ -150,13 +147,15 @@ export const taskActions = (task: TaskRow): Array<Action> => {
         ),
     },
     {
-      label: status === "current" ? "Move to the top" : "Start",
+      label: status === "current" ? "Move to the top" : shared ? "Unblock" : "Start",
       icon: "play",
       key: "S",
       run: () => act("start", { id }, `Started ${named(task)}`),
     },
-    status === "current" && { label: "Park", icon: "pause", key: "P", run: () => askForReason(task) },
-    isOpen && { label: "Finish", icon: "done", key: "D", run: () => finish(task) },
+    ...(shared ? moveActions({ ...task, ...shared, isFlagged: shared.conflicts.length > 0 }) : []),
+    !shared &&
+      status === "current" && { label: "Park", icon: "pause", key: "P", run: () => askForReason(task) },
+    !shared && isOpen && { label: "Finish", icon: "done", key: "D", run: () => finish(task) },
     isOpen && { label: "Plan a day", icon: "calendar", key: "W", run: () => askForDay(task) },
     isOpen && { label: "Move up", icon: "up", key: "Alt ↑", run: () => moveBy(task, -1) },
     isOpen && { label: "Move down", icon: "down", key: "Alt ↓", run: () => moveBy(task, 1) },
@@ -168,8 +167,9 @@ export const taskActions = (task: TaskRow): Array<Action> => {
       }),
     ),
     { label: "Link a session", icon: "link", run: () => askForSession(task) },
-    { label: "Merge into another task", icon: "branch", run: () => askForSurvivor(task) },
-    {
+    ...(!shared && isOpen ? shareActions(id) : []),
+    !shared && { label: "Merge into another task", icon: "branch", run: () => askForSurvivor(task) },
+    !shared && {
       label: "Delete",
       icon: "trash",
       run: async () => (await act("deleteTask", { id }, `Deleted ${named(task)}`)) && leave(task),

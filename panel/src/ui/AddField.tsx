@@ -1,7 +1,8 @@
-import { type JSX, Show } from "solid-js"
+import { type JSX, Show, useContext } from "solid-js"
 import { createStore } from "solid-js/store"
 import { Icon } from "./Icon.tsx"
 import { MODIFIER } from "./keys.ts"
+import { ReadOnly } from "./read-only.ts"
 import { TextField } from "./TextField.tsx"
 
 interface Props {
@@ -18,6 +19,7 @@ interface Props {
 const [drafts, setDraft] = createStore<Record<string, string>>({})
 
 export const AddField = (props: Props): JSX.Element => {
+  const isReadOnly = useContext(ReadOnly)
   const key = (): string => `${props.label} ${props.owner}`
   const text = (): string => drafts[key()] ?? ""
 
@@ -30,22 +32,24 @@ export const AddField = (props: Props): JSX.Element => {
   }
 
   return (
-    <div class="add-field">
-      <Icon name="plus" />
-      <TextField
-        label={props.label}
-        placeholder={props.placeholder ?? props.label}
-        isMultiline={props.isMultiline}
-        value={text()}
-        onInput={(typed) => setDraft(key(), typed)}
-        onSubmit={submit}
-        onCancel={() => (document.activeElement as HTMLElement).blur()}
-      />
-      <Show when={props.isMultiline && text() !== ""}>
-        <button type="button" class="button" title={`${MODIFIER} Enter`} onClick={submit}>
-          Save
-        </button>
-      </Show>
-    </div>
+    <Show when={!isReadOnly() || text() !== ""}>
+      <div class="add-field">
+        <Icon name="plus" />
+        <TextField
+          label={props.label}
+          placeholder={props.placeholder ?? props.label}
+          isMultiline={props.isMultiline}
+          value={text()}
+          onInput={(typed) => setDraft(key(), typed)}
+          onSubmit={submit}
+          onCancel={() => (document.activeElement as HTMLElement).blur()}
+        />
+        <Show when={props.isMultiline && text() !== ""}>
+          <button type="button" class="button" title={`${MODIFIER} Enter`} onClick={submit}>
+            Save
+          </button>
+        </Show>
+      </div>
+    </Show>
   )
 }

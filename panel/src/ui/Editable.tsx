@@ -1,7 +1,8 @@
 import { joinParagraphs } from "@ledge/core/text.ts"
-import { createSignal, type JSX, onCleanup, Show } from "solid-js"
+import { createSignal, type JSX, onCleanup, Show, useContext } from "solid-js"
 import { showToast } from "../state/toast.ts"
 import { IconButton } from "./Icon.tsx"
+import { ReadOnly } from "./read-only.ts"
 import { TextField } from "./TextField.tsx"
 
 interface Props {
@@ -20,6 +21,7 @@ export const Editable = (props: Props): JSX.Element => {
   let root!: HTMLDivElement
   let isSaving = false
   let isGone = false
+  const isReadOnly = useContext(ReadOnly)
   const [draft, setDraft] = createSignal<string>()
   const [was, setWas] = createSignal("")
   const hasConflict = (): boolean =>
@@ -68,7 +70,7 @@ export const Editable = (props: Props): JSX.Element => {
       (props.children ?? props.value)
     )
 
-  return (
+  const editor = (): JSX.Element => (
     <div ref={root} class="editable" classList={{ multiline: props.isMultiline }}>
       <Show
         when={draft() !== undefined}
@@ -123,5 +125,12 @@ export const Editable = (props: Props): JSX.Element => {
         </Show>
       </Show>
     </div>
+  )
+
+  // A draft stays open when its task is closed meanwhile, so that the words can still be copied.
+  return (
+    <Show when={isReadOnly() && draft() === undefined} fallback={editor()}>
+      <div class="editable fixed">{props.value === "" ? <span class="placeholder">None</span> : shown()}</div>
+    </Show>
   )
 }

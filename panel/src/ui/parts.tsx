@@ -1,5 +1,6 @@
-import { createSignal, createUniqueId, type JSX, Show } from "solid-js"
+import { createSignal, createUniqueId, type JSX, Show, useContext } from "solid-js"
 import { Icon, IconButton, type IconName } from "./Icon.tsx"
+import { ReadOnly } from "./read-only.ts"
 
 export const Section = (props: {
   readonly title: string
@@ -66,6 +67,7 @@ export const Checkbox = (props: {
     data-row={props.label}
     aria-label={props.label}
     checked={props.done}
+    disabled={useContext(ReadOnly)()}
     onChange={async ({ currentTarget: box }) => {
       if (!(await props.onSet(box.checked))) box.checked = props.done
     }}

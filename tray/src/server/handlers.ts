@@ -15,14 +15,15 @@ import { Author, Journal } from "@ledge/core/store/journal.ts"
 import { readSession } from "@ledge/core/store/session-record.ts"
 import { Store } from "@ledge/core/store/store.ts"
 import * as Edit from "@ledge/core/store/task/edits.ts"
-import type { Task } from "@ledge/core/store/task/task.ts"
+import { recall } from "@ledge/core/store/task/recall.ts"
+import { progressOf, type Task } from "@ledge/core/store/task/task.ts"
 import { rewrite, textsOf } from "@ledge/core/store/task/text-fields.ts"
 import { ANYTIME } from "@ledge/core/store/week/week.ts"
 import { Weeks } from "@ledge/core/store/week/weeks.ts"
 import { Summariser } from "@ledge/core/summariser/summariser.ts"
 import { clip } from "@ledge/core/text.ts"
-import { mayHold, memoryView, termsOf } from "@ledge/core/views/memory.ts"
-
+import { boardRows } from "@ledge/core/views/board.ts"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { LiveDesk } from "../live-desk.ts"
 import { scanApart } from "../scan-apart.ts"
@@ -30,6 +31,7 @@ import { offerInTerminal } from "../system/terminal.ts"
 import { handoffHandlers } from "./handoff-handlers.ts"
 import { historyHandlers } from "./history-handlers.ts"
 import { snapshotHandlers } from "./snapshot-handlers.ts"
+import { teamHandlers } from "./team-handlers.ts"
 import { workLogHandlers } from "./work-log-handlers.ts"
 
 export type PanelServices = CoreServices | LiveDesk
@@ -64,11 +66,13 @@ export const handlers: Handlers = {
       ({ author, undone, files }) =>
         !undone && author.startsWith("capture") && files[0] === relative(paths.root, task.file),
     )
-    return { task, texts: textsOf(task), sessions, captures }
+    const { settings } = yield* (yield* Config).settingsOrDefaults
+    const head = { ...task, progress: progressOf(task) }
+    const [onBoard] = boardRows([head], settings.team, yield* Clock.currentTimeMillis)
+    return { task, texts: textsOf(task), onBoard, sessions, captures }
   }),
   searchNotes: Effect.fnUntraced(function* ({ query }) {
-    const [store, terms] = [yield* Store, termsOf(query)]
-    const found = memoryView(yield* store.load((yield* store.list).tasks, mayHold(terms)), terms)
+    const found = yield* recall(yield* (yield* Store).list, query)
     return found.slice(0, NOTES_FOUND).map((note) => ({ ...note, body: clip(note.body, 4000) }))
   }),
   addTask: ({ repo, ...task }) =>
@@ -144,6 +148,7 @@ export const handlers: Handlers = {
   ...handoffHandlers,
   ...snapshotHandlers,
   ...workLogHandlers,
+  ...teamHandlers,
 
   settings: Effect.fnUntraced(function* () {
     const {

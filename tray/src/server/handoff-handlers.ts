@@ -27,9 +27,9 @@ export const handoffHandlers: Pick<
     const { settings } = yield* (yield* Config).settingsOrDefaults
     return installedAgents(settings).map(({ name, label }) => ({ name, label }))
   }),
-  handoff: ({ id, agent }) =>
+  handoff: ({ id, agent, isToClose }) =>
     offerInTerminal(
-      ["handoff", "--agent", agent],
+      ["handoff", "--agent", agent, ...(isToClose ? ["--close"] : [])],
       id,
       Effect.gen(function* () {
         const task = yield* (yield* Store).get(id)

@@ -61,7 +61,7 @@ interface CacheFile {
 const SETTLE_MILLISECONDS = 2000
 const MAX_NEXT_CHARACTERS = 300
 /** Raise this when an entry gains a field, or a file comes to be read differently. */
-const CACHE_LAYOUT = 4
+const CACHE_LAYOUT = 5
 
 const isTaskFile = (name: string): boolean => /^[^.].*\.md$/is.test(name)
 

@@ -23,6 +23,11 @@ export const planMerge = (
   const kept = findTask(store.listing, keptId)
   const heads = [...new Set(absorbedIds.map((id) => findTask(store.listing, id)))]
   if (heads.includes(kept)) throw new Refused({ message: `${kept.id} cannot be merged into itself.` })
+  // It would publish a personal task's text and folder unseen.
+  if (kept.shared)
+    throw new Refused({
+      message: `${kept.id} is shared, so nothing can be merged into it. Add what the team should see with \`ledge note\`.`,
+    })
   const absorbed = heads.map(openTask)
   const merged = heads.map(({ id }) => id)
 

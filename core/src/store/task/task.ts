@@ -30,6 +30,8 @@ export interface Sharing {
   readonly isUnsent: boolean
   /** The ledger's file that this copy is level with, by git's id for it. */
   readonly blob?: string | undefined
+  /** How long its Log was when a change last arrived that the Log does not tell of. */
+  readonly unloggedAt?: number | undefined
 }
 
 export interface LogEntry {
