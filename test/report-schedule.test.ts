@@ -129,7 +129,7 @@ test("a send that was killed is not repeated until asked, and the edited report 
 test("a saved draft is sent as it was read", async () => {
   const box = desk({}, 0)
   using _ = answeringModel(box, () => ({ paragraphs: [{ text: "A day of decisions.", facts: ["F1"] }] }))
-  box.json("config", "set", "report.destinations.team.command", "cat > sent")
+  box.json("config", "set", "report.destinations", JSON.stringify(team("cat > sent").destinations))
   await box.runAsync(["ledge", "report", "--draft", "--save"])
   box.json("report", "--send", "team")
   expect(box.read("sent")).toContain("A day of decisions.")
