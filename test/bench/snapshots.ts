@@ -27,18 +27,21 @@ const benchTree = async (box: Sandbox, files: number, runs: number, limit?: numb
   box.must(["ledge", "snapshots", "on", "--repo", cwd])
   const first = performance.now() - started
   const bare = { command: ["sh", "-c", "git add -A && git write-tree"], cwd, prepare: edit, runs }
-  // Apart, as a turn's end leaves a capture running that would slow whatever is timed next.
   const { prompt, git } = measure(box, { prompt: hook("UserPromptSubmit", "prompts"), git: bare })
   const add = () => void box.write(`${cwd}/p0/d0/new${++edits}.ts`, `export const edits = ${edits}\n`)
   const adding = measure(box, {
     prompt: { ...hook("UserPromptSubmit", "prompts"), prepare: add },
     git: { ...bare, prepare: add },
   })
+  // A turn's end leaves a capture running, which would slow whatever is timed next.
   const settle = () => {
     Bun.sleepSync(400)
     edit()
   }
-  const { stop } = measure(box, { stop: { ...hook("Stop", "stops"), prepare: settle } })
+  const ending = measure(box, {
+    stop: { ...hook("Stop", "stops"), prepare: settle },
+    git: { ...bare, prepare: settle },
+  })
 
   const missing = box.json("snapshots", "list").lines.filter((line) => line.missing > 0)
   if (missing.length > 0) throw new Error(`Snapshots were missed: ${JSON.stringify(missing)}`)
@@ -47,7 +50,7 @@ const benchTree = async (box: Sandbox, files: number, runs: number, limit?: numb
   reportAlone(`Prompt hook with snapshots off, ${size}`, off)
   reportWithin(`Prompt hook with a snapshot, ${size}, one changed`, prompt, floor, git, limit)
   reportWithin(`Prompt hook with a snapshot, ${size}, one added`, adding.prompt, floor, adding.git)
-  reportWithin(`Stop hook with a snapshot, ${size}, one changed`, stop, floor, git, limit)
+  reportWithin(`Stop hook with a snapshot, ${size}, one changed`, ending.stop, floor, ending.git, limit)
   console.log(`| The first snapshot, ${size}, once | ${first.toFixed(0)} ms | | | | |`)
 }
 
