@@ -1,19 +1,14 @@
 import { rmSync } from "node:fs"
 import { join } from "node:path"
-import * as Schema from "effect/Schema"
 import type { Paths } from "../config/home.ts"
 import { formatJson, listFolder, readJson, replaceFile } from "../files.ts"
+import { list, maybe, number, struct, type TypeOf, text } from "../shape.ts"
 import { slugify } from "../store/task/identity.ts"
 
 /** Kept beside each pack, as a small one may have had no room to name its sessions. */
-const PackLabel = Schema.Struct({
-  created: Schema.String,
-  taskId: Schema.optional(Schema.String),
-  sessions: Schema.Array(Schema.String),
-  tokens: Schema.Finite,
-})
+const isPackLabel = struct({ created: text, taskId: maybe(text), sessions: list(text), tokens: number })
 
-type PackLabel = typeof PackLabel.Type
+type PackLabel = TypeOf<typeof isPackLabel>
 
 export interface SavedPack extends PackLabel {
   readonly file: string
@@ -21,13 +16,13 @@ export interface SavedPack extends PackLabel {
 
 const labelFileOf = (file: string): string => file.replace(/\.md$/, ".json")
 
-export const savePack = (paths: Paths, label: PackLabel, text: string): SavedPack => {
+export const savePack = (paths: Paths, label: PackLabel, markdown: string): SavedPack => {
   const time = label.created.slice(0, 19).replaceAll(":", "")
   const unique = crypto.randomUUID().slice(0, 6)
   const file = join(paths.handoffs, `${time}-${slugify(label.taskId ?? "session")}-${unique}.md`)
   // The label goes first, so that there is never a pack that `forget` cannot trace.
   replaceFile(labelFileOf(file), formatJson(label))
-  replaceFile(file, text)
+  replaceFile(file, markdown)
   return { ...label, file }
 }
 
@@ -39,7 +34,7 @@ export const savedPacks = (paths: Paths): Array<SavedPack> =>
     .flatMap((name) => {
       const file = join(paths.handoffs, name)
       const label = readJson(labelFileOf(file))
-      return Schema.is(PackLabel)(label) ? { ...label, file } : []
+      return isPackLabel(label) ? { ...label, file } : []
     })
 
 export const removePacksOf = (paths: Paths, sessionIds: ReadonlyArray<string>): void => {

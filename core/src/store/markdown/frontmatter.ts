@@ -50,8 +50,17 @@ const scalarText = (source: string, node: Yaml.Scalar.Parsed, isProse: boolean):
   return (node.source + tail).trim() || undefined
 }
 
+let last: { readonly source: string; readonly parsed: Yaml.Document.Parsed } | undefined
+
+/** One write reads the same frontmatter several times over. */
+const parseYaml = (source: string): Yaml.Document.Parsed => {
+  if (last?.source !== source)
+    last = { source, parsed: yaml().parseDocument(source, { prettyErrors: false, uniqueKeys: false }) }
+  return last.parsed
+}
+
 export const readFrontmatter = (document: Document, file: string): Frontmatter => {
-  const { isAlias, isMap, isScalar, isSeq, parseDocument } = yaml()
+  const { isAlias, isMap, isScalar, isSeq } = yaml()
   const { start, end } = document.frontmatter ?? { start: 0, end: 0 }
   const source = document.lines
     .slice(start, end)
@@ -60,7 +69,7 @@ export const readFrontmatter = (document: Document, file: string): Frontmatter =
   const unreadable = (offset: number, cause: string): Unreadable =>
     Unreadable.at({ file, line: Math.min(start + lineAt(source, offset), end), cause })
 
-  const parsed = parseDocument(source, { prettyErrors: false, uniqueKeys: false })
+  const parsed = parseYaml(source)
   const [error] = parsed.errors
   if (error) throw unreadable(error.pos[0], `invalid YAML: ${error.message}; text with : or [ needs quotes`)
   const fields = new Map<string, Field>()
