@@ -32,7 +32,7 @@ test("a session is briefed, linked at its first stop, ended and reopened", () =>
   expect(box.must(["ledge", "current", "--context"], { cwd: repo })).toBe(`${brief}\n`)
   expect(box.json("show", "retry").sessions).toEqual([])
 
-  expect(box.hookAndCapture("Stop", "s1", repo)).toEqual({ code: 0, stdout: "", stderr: "" })
+  expect(box.hook("Stop", "s1", repo)).toEqual({ code: 0, stdout: "", stderr: "" })
   expect(box.json("show", "retry").sessions).toEqual(["s1"])
   expect(box.hookAndCapture("SessionEnd", "s1", repo).stdout).toBe("")
   expect(recordOf("s1")).toMatchObject({ version: 1, taskId: "retry", repo, ended: expect.any(String) })

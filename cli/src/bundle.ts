@@ -16,7 +16,8 @@ import type { BunPlugin } from "bun"
 /** The workers and late modules that `entryFile` may name. Each is built with the first bundle that does. */
 const PARTS = [
   "core/src/config/config-file.ts",
-  "cli/src/hook-store.ts",
+  "cli/src/hook-start.ts",
+  "cli/src/hook-end.ts",
   "core/src/scanner/scan-worker.ts",
   "core/src/history/sync-worker.ts",
   "core/src/snapshots/snapshot-hook.ts",

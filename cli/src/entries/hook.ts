@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { decodeHookEvent } from "@ledge/core/agents/hook-event.ts"
 import { logHookFailure } from "@ledge/core/capture/hook-log.ts"
+import { dueLinkCheck } from "@ledge/core/capture/link-check.ts"
 import { notePresence } from "@ledge/core/capture/presence.ts"
 import { startCapture } from "@ledge/core/capture/start-capture.ts"
 import { ledgeHome } from "@ledge/core/config/locations.ts"
@@ -8,9 +9,12 @@ import { pathsOf } from "@ledge/core/config/paths.ts"
 import { entryFile } from "@ledge/core/install.ts"
 import type * as SnapshotHook from "@ledge/core/snapshots/snapshot-hook.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
-import type * as HookStore from "../hook-store.ts"
+import type * as HookEnd from "../hook-end.ts"
+import type * as HookStart from "../hook-start.ts"
 
 const DEADLINE_MILLISECONDS = 3000
+/** Codex allows a closing session about a second, whatever timeout the hook declares. */
+const END_DEADLINE_MILLISECONDS = 700
 
 // The agent that Ledge itself runs to summarise must never start another capture.
 if (process.env.LEDGE_CAPTURE === "1") process.exit(0)
@@ -35,9 +39,16 @@ const hook = async (): Promise<void> => {
     )
   }
   startCapture(paths, event)
-  if (event.kind !== "start") return
-  const { handle }: typeof HookStore = require(entryFile("cli/src/hook-store.ts"))
-  await handle(event, paths.root)
+  const { kind, sessionId = "", folder, transcriptPath: transcript } = event
+  if (kind === "start") {
+    const { handle }: typeof HookStart = require(entryFile("cli/src/hook-start.ts"))
+    await handle(event, paths.root)
+  } else if (kind === "end" || (kind === "turn-end" && dueLinkCheck(paths, sessionId, folder))) {
+    // Capture does the same, so running out of time here loses nothing.
+    if (kind === "end") setTimeout(() => process.exit(0), END_DEADLINE_MILLISECONDS)
+    const { handleEnd }: typeof HookEnd = require(entryFile("cli/src/hook-end.ts"))
+    await handleEnd({ sessionId, folder, transcript }, kind === "end" ? "session" : "turn", paths.root)
+  }
 }
 
 setTimeout(() => giveUp(`gave up after ${DEADLINE_MILLISECONDS} ms`), DEADLINE_MILLISECONDS)

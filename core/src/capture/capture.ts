@@ -2,24 +2,21 @@ import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { agentOfTranscript } from "../agents/identity.ts"
 import { now } from "../calendar.ts"
 import { Config } from "../config/config.ts"
 import { Home } from "../config/home.ts"
 import { attempt, type Outcome } from "../errors.ts"
 import { forgetRecords } from "../history/forget-records.ts"
 import { holdingLock, ifUnlocked } from "../store/lock.ts"
-import { readSession } from "../store/session-record.ts"
 import { checkSessionId } from "../store/task/identity.ts"
 import { Summariser } from "../summariser/summariser.ts"
 import { describeAdditions } from "./additions.ts"
 import { type CaptureResult, logCapture } from "./capture-log.ts"
-import { asHook } from "./hook.ts"
-import { logHookFailure } from "./hook-log.ts"
-import { forgetPresence, isPresent, presencesIn } from "./presence.ts"
+import { noteEnd, withholdsSource } from "./note-end.ts"
+import { forgetPresence, presencesIn } from "./presence.ts"
 import { dequeue, enqueue, longestWaiting } from "./queue.ts"
 import { type Recorded, recordFacts, type Source } from "./record-facts.ts"
-import { Sessions } from "./sessions.ts"
+import type { Sessions } from "./sessions.ts"
 import { type SummaryOptions, type SummaryServices, summariseSession } from "./summarise-session.ts"
 import { withholds } from "./withheld.ts"
 
@@ -74,9 +71,6 @@ const resultOf = (
 
 const NOTHING_KEPT = "history holds nothing of it"
 const WITHHELD = "it was forgotten, or its folder is excluded"
-
-const withholdsSource = ({ sessionId, folder }: Source): Outcome<boolean, Home | Config> =>
-  Home.use((paths) => withholds(sessionId, readSession(paths, sessionId)?.repo ?? folder))
 
 /** Every run ends in one line of the log, whatever went wrong, or else in the removal of a withheld session's record. */
 const logged = (source: Source, work: Outcome<CaptureResult, Needs>): Outcome<CaptureResult, Needs> =>
@@ -160,26 +154,10 @@ const summarise = (
     ),
   )
 
-/** Keeps the record for the hook, and after a turn links a session that has no task. */
-const noteEnd = Effect.fnUntraced(function* ({ sessionId, folder, transcript, ended }: CaptureRequest) {
-  const [paths, sessions] = [yield* Home, yield* Sessions]
-  // It may have been resumed since its hook ran.
-  const hasEnded = ended === "session" && !isPresent(paths.live, sessionId)
-  yield* sessions.touch(sessionId, {
-    ...(transcript && { agent: agentOfTranscript(transcript), transcriptPath: transcript }),
-    ...(hasEnded && { ended: yield* now }),
-  })
-  if (ended !== "turn" || folder === undefined) return
-  // A task that cannot be written must not cost the session its facts.
-  yield* asHook(sessions.adopt(folder, sessionId)).pipe(
-    Effect.catch(({ message }) => Effect.sync(() => logHookFailure(paths.root, "linking", message))),
-  )
-})
-
 /** Records the facts. Returns the outcome when that is all, and otherwise queues the session for the model. */
 const recordAndQueue = Effect.fnUntraced(function* (request: CaptureRequest) {
   if (yield* withholdsSource(request)) return resultOf("skipped", request.sessionId, WITHHELD)
-  if (request.ended) yield* noteEnd(request)
+  if (request.ended) yield* noteEnd(request, request.ended)
   let recorded = yield* recordFacts(request)
   for (const pause of request.ended === "turn" && request.transcript ? SETTLE_PAUSES : []) {
     if (recorded?.endsInReply && recorded.hasNews) break

@@ -5,16 +5,15 @@ import * as Layer from "effect/Layer"
 import { now, today, weekOf } from "../calendar.ts"
 import { Home, type Paths } from "../config/home.ts"
 import type { Outcome, Problem } from "../errors.ts"
-import { hashText, statIfPresent } from "../files.ts"
 import { withLock } from "../store/lock.ts"
 import { readSession, type SessionPatch, writeSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
-import { copiesFolders } from "../team/membership.ts"
 import { withAuthors } from "../views/authors.ts"
 import type { ContextFacts } from "../views/context.ts"
 import { itemsOn } from "../views/today.ts"
 import { chooseTask, linkedTasks, placeOf, soleFit } from "./choose-task.ts"
+import { dueLinkCheck } from "./link-check.ts"
 import { recapOf } from "./recap.ts"
 
 export type Situation = ContextFacts | { readonly task: undefined; readonly problems: ReadonlyArray<Problem> }
@@ -71,17 +70,11 @@ const make = (paths: Paths, store: Store["Service"], weeks: Weeks["Service"]): S
   touch: (sessionId, patch) => touch(paths, sessionId, patch),
 
   adopt: Effect.fnUntraced(function* (folder, sessionId) {
-    const record = readSession(paths, sessionId)
-    // A session that finished its task must not be handed the next one in the folder.
-    if (record?.taskId !== undefined) return
-    // Having found none, it looks again only once it has moved, or a task was added or saved.
-    const place = placeOf(folder)
-    const savedAt = [paths.tasks, ...copiesFolders(paths)].map((tasks) => statIfPresent(tasks)?.mtimeMs)
-    const unmatchedAt = hashText(`${place.folder} ${place.branch} ${savedAt}`)
-    if (record?.unmatchedAt === unmatchedAt) return
+    const unmatchedAt = dueLinkCheck(paths, sessionId, folder)
+    if (unmatchedAt === undefined) return
     const { tasks } = yield* store.list
     const wasLinked = linkedTasks(tasks, { sessionId }).some(({ status }) => status !== "backlog")
-    const task = wasLinked ? undefined : soleFit(tasks, place)
+    const task = wasLinked ? undefined : soleFit(tasks, placeOf(folder))
     if (task) yield* store.link(task.id, sessionId)
     else yield* touch(paths, sessionId, { unmatchedAt })
   }),

@@ -3,7 +3,7 @@ import { recordStart, replyTo } from "@ledge/core/capture/hook.ts"
 import { storeLayer } from "@ledge/core/store-layer.ts"
 import * as Effect from "effect/Effect"
 
-/** A session's start, the one hook that reads tasks. It is bundled apart, so that the others load none of it. */
+/** A session's start, which reads the tasks. It is bundled apart, so that the other hooks load none of it. */
 export const handle = (event: HookEvent, root: string): Promise<void> =>
   Effect.gen(function* () {
     console.log(yield* replyTo(event))
