@@ -26,7 +26,7 @@ const MaybeText = Schema.optional(Text)
 const Seen = Schema.Struct({ n: Schema.Int, text: Text })
 const OnTask = { id: Text }
 const OnWeekItem = { week: Text, item: Seen }
-const OnBoard = { team: MaybeText, label: MaybeText }
+const OnBoard = { team: Text, limit: Schema.Natural }
 const InHistory = { agent: Schema.optional(Schema.Literals(AGENT_NAMES)), range: MaybeText }
 
 export type HistoryFilter = Schema.Struct<typeof InHistory>["Type"]
@@ -128,8 +128,8 @@ export const Requests = {
     isPreview: Schema.Boolean,
   }),
 
-  board: Schema.Struct({ ...OnBoard, limit: Schema.Natural }),
-  teamHistory: Schema.Struct({ ...OnBoard, by: Schema.Literals(PERIODS), limit: Schema.Natural }),
+  board: Schema.Struct(OnBoard),
+  teamHistory: Schema.Struct({ ...OnBoard, by: Schema.Literals(PERIODS) }),
   searchTeam: Schema.Struct({ query: Text }),
   syncTeams: Schema.Struct({}),
   leaveTeam: Schema.Struct({ team: Text }),

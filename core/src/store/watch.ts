@@ -1,8 +1,8 @@
 import { type FSWatcher, watch } from "node:fs"
-import { basename, dirname } from "node:path"
+import { basename } from "node:path"
 import type { Paths } from "../config/home.ts"
-import { ensureFolder, statIfPresent } from "../files.ts"
-import { copiesFolders } from "../team/membership.ts"
+import { ensureFolder, listFolder, statIfPresent } from "../files.ts"
+import { copiesFolder, teamFolder } from "../team/membership.ts"
 
 export interface StoreWatcher extends Disposable {
   /** Picks up folders that were made or replaced unnoticed. */
@@ -52,12 +52,13 @@ export const watchStore = (paths: Paths, onChange: () => void): StoreWatcher => 
     onChange()
   }
 
-  const teamFolders = (): Array<string> => copiesFolders(paths).flatMap((copies) => [dirname(copies), copies])
+  /** A team's folder is there before its membership, whose arrival must be seen. */
+  const teamFolders = (): Array<string> =>
+    listFolder(paths.teams).flatMap((name) => [teamFolder(paths, name), copiesFolder(paths, name)])
 
   const renew = (): void => {
     // Those that are watched already come again, so that a team that was left is let go.
-    const ofTeams = teamFolders()
-    for (const folder of new Set([paths.root, ...folders, ...ofTeams, ...watchers.keys()])) {
+    for (const folder of new Set([paths.root, ...folders, ...teamFolders(), ...watchers.keys()])) {
       try {
         renewOne(folder)
       } catch {

@@ -130,7 +130,7 @@ export const Editable = (props: Props): JSX.Element => {
   // A draft stays open when its task is closed meanwhile, so that the words can still be copied.
   return (
     <Show when={isReadOnly() && draft() === undefined} fallback={editor()}>
-      <div class="editable fixed">{props.value === "" ? <span class="placeholder">None</span> : shown()}</div>
+      <div class="editable fixed">{props.value && shown()}</div>
     </Show>
   )
 }
