@@ -73,5 +73,13 @@ describe.skipIf(lacks("browser"))("the panel's Team board", () => {
     await button("More actions").click()
     await answer("Release")
     await sent("released")
+
+    await page.keyboard.press("9")
+    await page.keyboard.press("Control+k")
+    await answer("Leave the team")
+    await page.getByRole("option", { name: "off this machine" }).click()
+    await page.getByText("Share tasks through git").waitFor()
+    ann.json("team", "join", remote)
+    await page.locator(".team-history").getByText("Shipped it").waitFor()
   })
 })

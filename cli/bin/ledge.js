@@ -22,6 +22,7 @@ const ENTRIES = {
   capture: ["capture"],
   desk: ["list", "today", "memory"],
   content: ["todo", "tick", "untick", "plan", "note", "ref", "when"],
+  team: ["team", "share", "claim", "release", "assign", "block", "cancel"],
   history: ["sessions", "search", "stats"],
 }
 const entry = Object.entries(ENTRIES).find(([, words]) => words.includes(command))?.[0] ?? "main"

@@ -1,6 +1,5 @@
 import { today, weekdayOf, weekOf } from "@ledge/core/calendar.ts"
 import { Home } from "@ledge/core/config/home.ts"
-import { describeProblem, type Problem } from "@ledge/core/errors.ts"
 import { agendaOn } from "@ledge/core/outside/agenda.ts"
 import { readHealth, readOutside, refreshIfStale } from "@ledge/core/outside/cache.ts"
 import { withPulls } from "@ledge/core/outside/outside.ts"
@@ -19,15 +18,12 @@ import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
 import { agendaTable, failureNotices } from "../render/outside.ts"
 import { pendingTable } from "../render/pending.ts"
-import { indent, problemList, section, taskTable } from "../render/tasks.ts"
+import { indent, problemList, problemNotices, section, taskTable } from "../render/tasks.ts"
 import { weekItemTable } from "../render/week.ts"
 import { bold, dim, progressLine } from "../terminal/output.ts"
 
 const ifAny = <A>(items: ReadonlyArray<A>): ReadonlyArray<A> | undefined =>
   items.length > 0 ? items : undefined
-
-export const problemNotices = (problems: ReadonlyArray<Problem>): Array<string> =>
-  problems.map((problem) => `Skipped ${describeProblem(problem)}`)
 
 const list = command({
   name: "list",

@@ -15,6 +15,7 @@ import * as Effect from "effect/Effect"
 import { textOf } from "../arguments.ts"
 import { type Command, command } from "../command.ts"
 import { editTask } from "./edit-task.ts"
+import { LABEL_FLAGS, TO_FLAG } from "./team-flags.ts"
 
 export const repoOf = (typed: string): string | null =>
   typed === "" || typed === "none" ? null : absolutePath(typed, ".")
@@ -29,13 +30,6 @@ const placeHere = (): Pick<Edit.TaskDetails, "repo" | "branch"> => {
   const { isRepository, main, checkout, branch } = placeOf(process.cwd())
   return isRepository ? { repo: main, branch: checkout === main ? undefined : branch } : {}
 }
-
-export const LABEL_FLAGS = {
-  tag: { value: "tag", repeats: true, help: "a tag for a shared task; repeat it for more" },
-  category: { value: "name", help: "a shared task's category" },
-} as const
-
-export const TO_FLAG = { to: { value: "team", help: "which team, if this folder does not say" } } as const
 
 const addShared = Effect.fnUntraced(function* (
   input: NewTask & Move.Labels,

@@ -15,10 +15,9 @@ import { describeState, type LiveSession, type NeedKind, sessionTitle } from "@l
 import { describeAge } from "@ledge/core/views/time.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
-import { section } from "../render/tasks.ts"
+import { problemNotices, section } from "../render/tasks.ts"
 import { amber, dim, progressLine, red, type Style } from "../terminal/output.ts"
 import { cell, type Row, table } from "../terminal/table.ts"
-import { problemNotices } from "./desk.ts"
 
 const TONES: Partial<Record<NeedKind, Style>> = {
   waiting: amber,

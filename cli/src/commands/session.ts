@@ -7,8 +7,7 @@ import { Store } from "@ledge/core/store/store.ts"
 import { offBranchNotice, sessionContext } from "@ledge/core/views/context.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
-import { taskPage } from "../render/tasks.ts"
-import { problemNotices } from "./desk.ts"
+import { problemNotices, taskPage } from "../render/tasks.ts"
 
 const current = command({
   name: "current",

@@ -2,20 +2,14 @@ import { installedAgents } from "@ledge/core/agents/installed.ts"
 import { Config } from "@ledge/core/config/config.ts"
 import { Home } from "@ledge/core/config/home.ts"
 import { withTilde } from "@ledge/core/config/locations.ts"
-import { type Outcome, Refused } from "@ledge/core/errors.ts"
 import { checkPath } from "@ledge/core/setup/checks.ts"
 import { initStore } from "@ledge/core/setup/init.ts"
 import { removalSteps, setupSteps, skillStep } from "@ledge/core/setup/steps.ts"
 import { describeSummariser } from "@ledge/core/summariser/health.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
-import { canAsk, printMessage } from "../terminal/output.ts"
-
-export const agreement: Outcome<void> = Effect.gen(function* () {
-  if (!canAsk()) return yield* new Refused({ message: "Nothing was changed. Add --yes to go ahead." })
-  // Bun's own prompt answers no to anything but y.
-  if (!confirm("Go ahead?")) return yield* new Refused({ message: "Nothing was changed." })
-})
+import { printMessage } from "../terminal/output.ts"
+import { agreement } from "./agreement.ts"
 
 export const setup: Command = command({
   name: "setup",

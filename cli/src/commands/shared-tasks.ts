@@ -6,9 +6,9 @@ import * as Effect from "effect/Effect"
 import { textOf } from "../arguments.ts"
 import { type Command, command } from "../command.ts"
 import { printMessage } from "../terminal/output.ts"
+import { agreement } from "./agreement.ts"
 import { editTask } from "./edit-task.ts"
-import { LABEL_FLAGS, TO_FLAG } from "./lifecycle.ts"
-import { agreement } from "./setup.ts"
+import { LABEL_FLAGS, TO_FLAG } from "./team-flags.ts"
 
 const share = command({
   name: "share",

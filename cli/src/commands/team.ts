@@ -11,8 +11,8 @@ import * as Effect from "effect/Effect"
 import { choiceOf } from "../arguments.ts"
 import { type Command, command, type Reply } from "../command.ts"
 import { boardText, historyText } from "../render/board.ts"
-import { problemNotices } from "./desk.ts"
-import { TO_FLAG } from "./lifecycle.ts"
+import { problemNotices } from "../render/tasks.ts"
+import { TO_FLAG } from "./team-flags.ts"
 
 const NO_TEAM = "You are in no team. Run `ledge team init` in a repository, or `ledge team join <url>`."
 

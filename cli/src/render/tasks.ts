@@ -105,3 +105,6 @@ export const taskPage = (task: Task, today: Day, receipt = ""): string => {
     dim(withTilde(task.file)),
   )
 }
+
+export const problemNotices = (problems: ReadonlyArray<Problem>): Array<string> =>
+  problems.map((problem) => `Skipped ${describeProblem(problem)}`)

@@ -12,6 +12,7 @@ import { Author, Journal } from "../store/journal.ts"
 import { holdingLock, withLock } from "../store/lock.ts"
 import { Store } from "../store/store.ts"
 import type { TaskEdit } from "../store/task/edits.ts"
+import { findTask } from "../store/task/find.ts"
 import type { Task } from "../store/task/task.ts"
 import type { NewTask } from "../store/task/writes.ts"
 import { openClone } from "./clone.ts"
@@ -207,9 +208,8 @@ const make = (
     commit: Effect.fnUntraced(function* (typedId, edit) {
       // The task may be one that this machine has not fetched yet.
       const fetchAll = Effect.flatMap(all, (teams) => Effect.forEach(teams, sync))
-      const { id, shared } = yield* store
-        .get(typedId)
-        .pipe(Effect.catchTag("NotFound", () => Effect.andThen(fetchAll, store.get(typedId))))
+      const find = Effect.flatMap(store.list, (listing) => attempt(() => findTask(listing, typedId)))
+      const { id, shared } = yield* Effect.catchTag(find, "NotFound", () => Effect.andThen(fetchAll, find))
       if (shared === undefined) return yield* notShared(id)
       yield* talk(yield* named(shared.team), { fetchesFirst: false, intent: { id, edit } }).pipe(
         failedTo(`${id} is not yours, since that holds only once it is pushed`),

@@ -1,0 +1,9 @@
+import { type Outcome, Refused } from "@ledge/core/errors.ts"
+import * as Effect from "effect/Effect"
+import { canAsk } from "../terminal/output.ts"
+
+export const agreement: Outcome<void> = Effect.gen(function* () {
+  if (!canAsk()) return yield* new Refused({ message: "Nothing was changed. Add --yes to go ahead." })
+  // Bun's own prompt answers no to anything but y.
+  if (!confirm("Go ahead?")) return yield* new Refused({ message: "Nothing was changed." })
+})
