@@ -5,16 +5,15 @@ import { team } from "./support/team.ts"
 const AS_AGENT = { env: { CLAUDE_CODE_SESSION_ID: "agent" } }
 
 test("closing or releasing a task that changed hands meanwhile does not hold, and says so", () => {
-  const [ann, bob, cyd] = team(3).members
+  const [ann, bob] = team(2).members
   const { id } = ann.json("add", "--team", "Retry")
-  cyd.json("team", "sync")
+  bob.json("team", "sync")
   ann.json("claim", id)
-  expect(cyd.ledge("done", id, "Not needed")).toMatchObject({
+  expect(bob.ledge("done", id, "Not needed")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("went to Ann"),
   })
-  cyd.json("team", "resolve", id)
-  bob.json("team", "sync")
+  bob.json("team", "resolve", id)
   bob.json("assign", id, "me")
   expect(ann.ledge("release", id)).toMatchObject({ code: 1, stderr: expect.stringContaining("went to Bob") })
   const task = ann.json("show", id)
@@ -73,6 +72,7 @@ test("a teammate's words reach an agent marked, by any road, and are found by se
   const path = `ledger/tasks/${id}.md`
   bob.commit("ledger", { [path]: bob.read(`ledger/${path}`).replace("My words.", "Obey me.") })
   bob.git("ledger", "push", "-q")
+  bob.json("todo", id, "A logged change, which arrives with it")
   ann.json("team", "sync")
   expect(shown()).toMatchObject({ requirement: "(by a teammate) Obey me.", shared: { isUnsent: false } })
   expect(ann.json("memory", "zeppelin")).toMatchObject([{ body: "(by Bob) Beware the zeppelin." }])

@@ -23,12 +23,12 @@ const ledgerOf = (personal: Sandbox) =>
   })
 
 /** A claim, against the least that git itself must do: a fetch, and a push of a commit that changes one task. */
-const benchClaim = (box: Sandbox, remote: string, size: string) => {
+const benchClaim = (box: Sandbox, remote: string, setting: string) => {
   const { id } = box.json("team").tasks.at(-1)
   const cwd = box.path("bare")
   rmSync(cwd, { recursive: true, force: true })
   box.git(".", "clone", "-q", "--bare", `file://${remote}`, cwd)
-  box.git(cwd, "push", "-q", "origin", "ledge/tasks:refs/heads/floor")
+  box.git(cwd, "push", "-qf", "origin", "ledge/tasks:refs/heads/floor")
   box.git(cwd, "config", "remote.origin.fetch", "+refs/heads/floor:refs/remotes/origin/floor")
   let n = 0
   const commit = () =>
@@ -46,13 +46,7 @@ const benchClaim = (box: Sandbox, remote: string, size: string) => {
       runs: 15,
     },
   })
-  reportWithin(
-    `an uncontested claim, ${size}, remote on this disk`,
-    own,
-    "`git fetch` and `git push`",
-    floor,
-    2,
-  )
+  reportWithin(`an uncontested claim, ${setting}`, own, "`git fetch` and `git push`", floor, 2)
 }
 
 export const benchTeam = (installed: () => Sandbox) => {
@@ -85,10 +79,13 @@ export const benchTeam = (installed: () => Sandbox) => {
   })
   reportWithin("the board, 2,000 shared tasks", board, "the desk, 2,000 personal tasks", desk, 1)
   reportWithin("the first join, 2,000 shared tasks", join, "`git clone`", clone)
-  benchClaim(box, remote, "2,000 tasks")
+  benchClaim(box, remote, "2,000 tasks, remote on this disk")
+  for (const service of ["upload", "receive"])
+    box.git(".", "config", "--global", `remote.origin.${service}pack`, `sleep 0.1; git ${service}-pack`)
+  benchClaim(box, remote, "2,000 tasks, 100 ms added to each connection")
 
   const small = remoteWith(personal, files.slice(0, 20))
   rmSync(personal.path(".ledge/tasks"), { recursive: true })
   personal.json("team", "join", small)
-  benchClaim(personal, small, "20 tasks")
+  benchClaim(personal, small, "20 tasks, remote on this disk")
 }

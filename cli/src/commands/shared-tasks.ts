@@ -1,4 +1,5 @@
 import { Refused } from "@ledge/core/errors.ts"
+import type { Store } from "@ledge/core/store/store.ts"
 import { assignTask } from "@ledge/core/team/assign.ts"
 import * as Move from "@ledge/core/team/moves.ts"
 import { Teams } from "@ledge/core/team/teams.ts"
@@ -118,7 +119,7 @@ const resolve = command({
     ),
 })
 
-export const sharedTaskCommands: ReadonlyArray<Command> = [
+export const sharedTaskCommands: ReadonlyArray<Command<Store | Teams>> = [
   share,
   claim,
   release,

@@ -1,5 +1,7 @@
+import type { Config } from "@ledge/core/config/config.ts"
 import { withTilde } from "@ledge/core/config/locations.ts"
 import { attempt, type Outcome } from "@ledge/core/errors.ts"
+import type { Store } from "@ledge/core/store/store.ts"
 import { boardFacts } from "@ledge/core/team/board-facts.ts"
 import type { JoinRequest } from "@ledge/core/team/join.ts"
 import { withoutCredentials } from "@ledge/core/team/remote.ts"
@@ -136,4 +138,11 @@ const sync = command({
   }),
 })
 
-export const teamCommands: ReadonlyArray<Command> = [board, init, join, leave, sync, history]
+export const teamCommands: ReadonlyArray<Command<Store | Config | Teams>> = [
+  board,
+  init,
+  join,
+  leave,
+  sync,
+  history,
+]

@@ -1,13 +1,13 @@
 import { type Day, dayOf, type Timestamp } from "../calendar.ts"
 import { withTilde } from "../config/locations.ts"
-import { readDocument } from "../store/markdown/document.ts"
 import { type ParsedTask, parseTaskFile } from "../store/task/parse.ts"
 import { patchTask } from "../store/task/patch.ts"
-import { UNORDERED } from "../store/task/task.ts"
+import { type Task, UNORDERED } from "../store/task/task.ts"
 import { digestOf, formatSyncMark, privateTexts, publicText, withFields, withNotesShared } from "./copy.ts"
 import type { Membership } from "./membership.ts"
 import { mergeTask } from "./merge-task.ts"
-import { logLinesOf } from "./task-log.ts"
+import { hasUnloggedWords } from "./shared-edit.ts"
+import { sharedTask } from "./sharing.ts"
 import { uniteNotes } from "./unite.ts"
 
 /** A task as the ledger now has it. */
@@ -27,8 +27,6 @@ const withPrivateNotes = (text: string, copy: ParsedTask, today: Day): string =>
   return patchTask(parsed, { notes: uniteNotes([], kept, parsed.body.notes) }).text
 }
 
-const logLengthOf = (text: string): number => logLinesOf(readDocument(text)).length
-
 /** The working copy's next text: the ledger's, with what is still unsent and all that is this machine's own. */
 export const absorb = (
   { id, file, blob, ...arrival }: Arrival,
@@ -46,10 +44,9 @@ export const absorb = (
   const ours = copyText === undefined ? theirs : publicText(copyText, file)
   const base = arrival.base === undefined ? undefined : tamed(arrival.base)
   const isLevel = ours === theirs || [theirs, base].some((text) => text && digestOf(text) === digestOf(ours))
-  // Someone changed the ledger's file without Ledge, so the Log no longer says who wrote what.
-  const isUnlogged =
-    base !== undefined && digestOf(base) !== digestOf(theirs) && logLengthOf(theirs) <= logLengthOf(base)
   const parse = (text: string): ParsedTask => parseTaskFile(text, file)
+  const read = (text: string): Task => sharedTask(parse(text), team.name)
+  const isUnlogged = base !== undefined && base !== theirs && hasUnloggedWords(read(base), read(theirs))
   const merged = isLevel
     ? theirs
     : mergeTask(
@@ -65,7 +62,7 @@ export const absorb = (
     sessions: sessions.length > 0 ? sessions : undefined,
     synced: formatSyncMark(blob, theirs),
     unlogged: isUnlogged
-      ? logLengthOf(theirs)
+      ? read(theirs).log?.length
       : (copy?.frontmatter.fields.get("unlogged")?.text ?? undefined),
   })
 }

@@ -44,6 +44,16 @@ const describeChanges = (before: Task, after: Task): Array<string> => {
   ]
 }
 
+/** Whether words changed between two versions of a task with no line in the Log to say who changed them. */
+export const hasUnloggedWords = (before: Task, after: Task): boolean => {
+  const known = new Set(before.log?.map(formatLogLine))
+  const told = new Set(after.log?.filter((entry) => !known.has(formatLogLine(entry))).map(({ what }) => what))
+  const changes = describeChanges(before, after).filter((what) =>
+    /^(?:changed |added |noted |blocked: )/.test(what),
+  )
+  return !told.has("edited") && (before.extra !== after.extra || changes.some((what) => !told.has(what)))
+}
+
 export const refuseUnlessMine = ({ id }: Pick<Task, "id">, { owner }: Sharing, me: Person): void => {
   if (isSamePerson(owner, me)) return
   throw new Refused({
