@@ -279,6 +279,7 @@ test("log add appends, keeps any text as it is, and refuses what it cannot keep"
     ["--field", "mood=ok", "log.fields"],
     ["--field", "task=x", "cannot name a field"],
     ["--from", "25:00", "not a time"],
+    ["--from", "tomorrow 10:00", "still to come"],
     ["--to", "10:00", "needs a start"],
     ["--task", "ghost", "no task"],
   ] as const)
@@ -467,4 +468,44 @@ test("a stand-up reaches back to the last working day", () => {
   expect(box.ledge("standup").stdout).toBe(
     `Since ${friday}\n- Add the cart\n- Mend the cart\n\nToday\n- tax (next: one)\n\nBlockers\n- No staging keys\n`,
   )
+})
+
+test("a blocker stays in the stand-up until it is resolved, or its task is done", () => {
+  const box = withShop()
+  writeTask(box, "tax", CHECKLIST)
+  commit(box, SHOP, `${Temporal.Now.plainDateISO("UTC").subtract({ days: 1 })}T10:00`, "Add the cart")
+  const block = (...args: string[]) => box.json("log", "add", ...args, "--kind", "blocker")
+  block("No staging keys", "--from", "2026-03-02 09:00", "--project", SHOP)
+  block("No tax keys", "--from", "2026-03-03 09:00", "--task", "tax")
+  const blockers = (...args: string[]) => box.json(...args).blockers.map(({ text }) => text)
+  expect(blockers("standup")).toEqual(["No staging keys", "No tax keys"])
+  expect(["keys", "ghost"].map((word) => box.ledge("log", "resolve", word).code)).toEqual([1, 2])
+  expect(box.ledge("log", "resolve", "STAGING").stdout).toBe("Resolved: No staging keys\n")
+  expect(blockers("standup")).toEqual(["No tax keys"])
+  expect(blockers("report", "--date", "2026-03-02")).toEqual(["No staging keys"])
+  box.json("done", "tax")
+  expect(blockers("standup")).toEqual([])
+})
+
+test("a branch that changes nothing is not shipped", () => {
+  const box = withShop()
+  commit(box, SHOP, "2026-03-02T09:00", "Add the cart")
+  box.git(SHOP, "checkout", "-qb", "idea")
+  gitAt(box, SHOP, "2026-03-02T09:00", "commit", "--allow-empty", "-m", "Sketch an idea")
+  box.git(SHOP, "checkout", "-q", "-")
+  gitAt(box, SHOP, "2026-03-02T11:00", "commit", "--allow-empty", "-m", "Trigger a deploy")
+  expect(box.json("report", "--date", "2026-03-02")).toMatchObject({
+    shipped: [{ text: "Add the cart" }, { text: "Trigger a deploy" }],
+    inProgress: [{ text: "Sketch an idea" }],
+  })
+})
+
+test("a busy day's report names every feature", () => {
+  const box = withShop()
+  const features = [..."abcdefgh"].map((name, n) => {
+    for (const file of [1, 2, 3]) box.write(`${SHOP}/${name}/${file}.ts`, name)
+    commit(box, SHOP, `2026-03-02T1${n}:00`, `Add feature ${name}`)
+    return `Add feature ${name}`
+  })
+  expect(box.json("report", "--date", "2026-03-02").shipped.map(({ text }) => text)).toEqual(features)
 })

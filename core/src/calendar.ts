@@ -66,6 +66,18 @@ export const parseWeek = (text: string): WeekId => {
   throw new Refused({ message: `"${text}" is not a week. Write it like 2026-W10.` })
 }
 
+const WEEKS_FROM_NOW: ReadonlyMap<string, number> = new Map([
+  ["last", -1],
+  ["this", 0],
+  ["next", 1],
+])
+
+/** A week as `--week` takes it: by its number, or as last, this or next. */
+export const parseWeekFrom = (text: string, current: WeekId): WeekId => {
+  const ahead = WEEKS_FROM_NOW.get(text.toLowerCase())
+  return ahead === undefined ? parseWeek(text) : addWeeks(current, ahead)
+}
+
 const DAYS_FROM_TODAY: ReadonlyMap<string, number> = new Map([
   ["yesterday", -1],
   ["today", 0],

@@ -3,7 +3,7 @@ import {
   type Day,
   mondayOf,
   parseDay,
-  parseWeek,
+  parseWeekFrom,
   today,
   type WeekId,
   weekOf,
@@ -18,7 +18,7 @@ import { type Command, command, type Input, type Reply } from "../command.ts"
 import { weekPage } from "../render/week.ts"
 
 const WEEK_FLAGS = {
-  week: { value: "week", help: "another week, such as 2026-W10" },
+  week: { value: "week", help: "2026-W10, last, this or next" },
   next: { help: "next week" },
   prev: { help: "last week" },
 } as const
@@ -33,7 +33,7 @@ const flaggedWeek = ({ week, next, prev }: WeekFlags, current: WeekId): WeekId |
     throw new Refused({ message: "Give only one of --week, --next and --prev." })
   }
   return week !== undefined
-    ? parseWeek(week)
+    ? parseWeekFrom(week, current)
     : next
       ? addWeeks(current, 1)
       : prev

@@ -4,7 +4,7 @@ import { Config } from "@ledge/core/config/config.ts"
 import { withTilde } from "@ledge/core/config/locations.ts"
 import { attempt, type Problem, Refused } from "@ledge/core/errors.ts"
 import { parseRange } from "@ledge/core/history/range.ts"
-import { count } from "@ledge/core/text.ts"
+import { count, oneLine } from "@ledge/core/text.ts"
 import { formatReport } from "@ledge/core/worklog/format.ts"
 import {
   ENTRY_KINDS,
@@ -42,15 +42,17 @@ const log = command({
   details: "A time after ~ is when an editor saved the file; the change was made then or earlier.",
   flags: {
     range: { ...FILTER_FLAGS.range, help: `${FILTER_FLAGS.range.help}; 7d, or all for a task` },
+    since: FILTER_FLAGS.since,
     project: PROJECT_FLAG,
     task: FILTER_FLAGS.task,
     kind: { value: "kind", repeats: true, help: `only ${EVIDENCE_KINDS.join(", ")}, or a kind from log add` },
   },
-  run: Effect.fnUntraced(function* ({ flags: { range, project, task, kind } }) {
+  run: Effect.fnUntraced(function* ({ flags: { range, since, project, task, kind } }) {
     const [day, settings] = [yield* today, yield* (yield* Config).settings]
     const known = [...new Set([...EVIDENCE_KINDS, ...ENTRY_KINDS, ...settings.log.kinds])]
     const filter = yield* attempt(() => ({
       ...parseRange(range ?? (task === undefined ? "7d" : "all"), day),
+      ...(since !== undefined && { from: parseRange(since, day).from }),
       kinds: kind?.flatMap((words) => words.split(",")).map((word) => choiceOf(word, known, "kind")),
     }))
     const timeline = yield* (yield* freshLog).timeline({ ...filter, project, task }, progress())
@@ -98,8 +100,19 @@ const logAdd = command({
     })
     return {
       json: entry,
-      text: () => `Logged the ${entry.kind} at ${entry.start.slice(0, 16).replace("T", " ")}.`,
+      text: () => `Logged (${entry.kind}) at ${entry.start.slice(0, 16).replace("T", " ")}.`,
     }
+  }),
+})
+
+const logResolve = command({
+  name: "log resolve",
+  args: "<words...>",
+  summary: "Mark a blocker resolved, by some of its words",
+  flags: { project: PROJECT_FLAG },
+  run: Effect.fnUntraced(function* ({ args, flags: { project } }) {
+    const entry = yield* (yield* WorkLog).add({ text: args.join(" "), kind: "resolved", project })
+    return { json: entry, text: () => `Resolved: ${oneLine(entry.text)}` }
   }),
 })
 
@@ -181,4 +194,4 @@ const report = command({
   }),
 })
 
-export const workLogCommands: ReadonlyArray<Command> = [log, logAdd, logDays, standup, report]
+export const workLogCommands: ReadonlyArray<Command> = [log, logAdd, logResolve, logDays, standup, report]

@@ -2,6 +2,7 @@ import { pullOf, standingOf } from "../outside/outside.ts"
 import type { TaskHead } from "../store/task/task.ts"
 import { clip, count, oneLine } from "../text.ts"
 import { describeDuration, projectName } from "../views/amounts.ts"
+import { openBlockers } from "./blockers.ts"
 import { activeSecondsOf, type Fact, ofKind, referencesOf } from "./fact.ts"
 import type { Gathered } from "./gather.ts"
 import { pullReference, taskReference } from "./links.ts"
@@ -27,6 +28,9 @@ type Placed = readonly [section: "shipped" | "inProgress" | "other", item: Repor
 const NOTABLE_SECONDS = 5 * 60
 const NAMED_SESSIONS = 3
 const NOTE_CHARACTERS = 240
+/** The size of a commit with three new source files. Such a one is named even when the lines have run out. */
+const FEATURE_SIZE = 12
+const MOST_LINES = 24
 
 const joined = (...parts: ReadonlyArray<string | false | undefined>): string | undefined =>
   parts.filter(Boolean).join("; ") || undefined
@@ -110,6 +114,8 @@ const branchItem = (facts: Facts, all: Gathered, limit: number): Placed => {
   ]
 }
 
+const isFeature = ({ size = 0 }: Fact): boolean => size >= FEATURE_SIZE
+
 /** Commits made straight on the default branch: a line each while they are few, and else a line for each topic. */
 const landedItems = (commits: Facts, { lines, points }: Limits): Array<ReportItem> => {
   const notable = commits.filter((commit) => !isUpkeep(commit)).sort(byWeight)
@@ -117,14 +123,15 @@ const landedItems = (commits: Facts, { lines, points }: Limits): Array<ReportIte
   const weightOf = (group: Facts): number => group.reduce((sum, { size = 1 }) => sum + Math.sqrt(size), 0)
   const groups = [...Map.groupBy(notable, keyOf).values()]
     .sort((left, right) => weightOf(right) - weightOf(left))
-    .slice(0, lines)
+    .filter((group, index) => index < lines || group.some(isFeature))
+    .slice(0, MOST_LINES)
   const items = groups.map((group) => {
     const lead = group[0] as Fact
     return itemOf(sentenceOf(lead), group, {
       topic: notable.length > lines ? topicOf(lead) : undefined,
       points: highlights(
         group.filter(({ text }) => text !== lead.text),
-        Math.ceil(points / 2),
+        Math.max(Math.ceil(points / 2), Math.min(points, group.filter(isFeature).length - 1)),
       ),
       status: joined(unpushedIn(group)),
     })
@@ -201,9 +208,20 @@ const blockersOf = (all: Gathered): Array<ReportItem> => {
   const parks = new Map(
     all.facts.filter(({ action }) => action === "parked").map((fact) => [fact.taskId, fact]),
   )
+  // A shared task is blocked until its owner says otherwise, however long ago that began.
+  const isBlocked = ({ shared, status, parked }: TaskHead): boolean =>
+    all.end > all.now && shared !== undefined && status === "backlog" && parked !== undefined
+  const blocked = [...all.tasks.values()].filter(isBlocked).map((task) => {
+    const { id, project, parked } = task
+    return itemOf(titleOf(task), [], {
+      project,
+      status: `blocked: ${parked}`,
+      references: [taskReference(id)],
+    })
+  })
   const parked = [...parks.values()].flatMap((fact) => {
     const task = all.tasks.get(fact.taskId ?? "")
-    return task?.status === "backlog" && task.parked
+    return task?.status === "backlog" && task.parked && !isBlocked(task)
       ? itemOf(fact, [fact], { status: `parked: ${task.parked}` })
       : []
   })
@@ -213,7 +231,7 @@ const blockersOf = (all: Gathered): Array<ReportItem> => {
       const references = pull.url ? [pullReference(pull.url)] : []
       return itemOf({ text: pull.title }, [], { project: pull.project, status: standingOf(pull), references })
     })
-  return [...parked, ...stuck]
+  return [...blocked, ...parked, ...stuck]
 }
 
 /** Short names for projects. Two of one name are told apart by the folder above. */
@@ -225,8 +243,11 @@ export const projectNamer = (projects: Iterable<string>): ((project: string) => 
       : projectName(project)
 }
 
-/** Tells work by its outcome: tasks first, then pull requests and branches, then commits, then bare sessions. */
-export const digestOf = (all: Gathered, limits: Limits): Digest => {
+/**
+ * Tells work by its outcome: tasks first, then pull requests and branches, then commits, then bare sessions.
+ * `blocking` may reach further back, for blockers that still stand.
+ */
+export const digestOf = (all: Gathered, limits: Limits, blocking: Gathered = all): Digest => {
   const isStated = ({ kind, isLogged }: Fact): boolean =>
     isLogged === true || kind === "decision" || kind === "blocker"
   const work = all.facts.filter((fact) => isWork(fact) && !isStated(fact))
@@ -241,10 +262,6 @@ export const digestOf = (all: Gathered, limits: Limits): Digest => {
   const stated = [...Map.groupBy(all.facts.filter(isStated), (fact) => fact.fields ?? fact).values()]
   const statedAs = (isWanted: (fact: Fact) => boolean): Array<Facts> =>
     stated.filter(([fact]) => isWanted(fact as Fact))
-  const finishedAt = new Map(
-    work.filter(({ action }) => action === "finished").map(({ taskId, at }) => [taskId, at]),
-  )
-  const isOpen = ({ taskId }: Fact): boolean => !finishedAt.has(taskId)
 
   const sizes = Map.groupBy(all.facts, ({ project }) => project)
   const nameOf = projectNamer(sizes.keys())
@@ -259,10 +276,7 @@ export const digestOf = (all: Gathered, limits: Limits): Digest => {
     shipped: section("shipped"),
     inProgress: section("inProgress"),
     decisions: named(statedAs(({ kind }) => kind === "decision").map((parts) => statedItem(parts, all))),
-    blockers: named([
-      ...statedAs((fact) => fact.kind === "blocker" && isOpen(fact)).map((parts) => statedItem(parts, all)),
-      ...blockersOf(all),
-    ]),
+    blockers: named([...openBlockers(blocking).map((fact) => statedItem([fact], all)), ...blockersOf(all)]),
     other: [
       ...named(
         statedAs(({ kind }) => kind !== "decision" && kind !== "blocker").map((parts) => ({

@@ -25,6 +25,8 @@ export interface Entry {
 const OWN_FIELDS = ["to", "task", "project", "tags"]
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_-]*$/u
 const DAY_MILLISECONDS = 86_400_000
+/** A meeting may be logged before it is quite over. */
+const RUNNING_MILLISECONDS = 3_600_000
 
 const parseTime = (text: string, today: Day, otherwise: Day): Timestamp => {
   const [, day, hour, minute] = /^(?:(\S+?)[ T])?([01]?\d|2[0-3]):([0-5]\d)$/.exec(text.trim()) ?? []
@@ -40,13 +42,18 @@ const timesOf = ({ from, to }: NewEntry, now: Timestamp): Pick<Entry, "start" | 
   if (from === undefined && to !== undefined)
     throw new Refused({ message: "An end needs a start. Add --from." })
   const start = from === undefined ? now : parseTime(from, dayOf(now), dayOf(now))
+  if (Date.parse(start) > Date.parse(now))
+    throw new Refused({ message: `"${from}" is still to come. For an earlier day, write "yesterday 14:00".` })
   if (to === undefined) return { start }
   const sameDay = parseTime(to, dayOf(now), dayOf(start))
   const isOvernight = Date.parse(sameDay) < Date.parse(start)
   const end = isOvernight ? parseTime(to, dayOf(now), addDays(dayOf(start), 1)) : sameDay
   const length = Date.parse(end) - Date.parse(start)
-  if (length > 0 && length <= DAY_MILLISECONDS) return { start, end }
-  throw new Refused({ message: "An entry must end after it starts, and within 24 hours." })
+  if (length <= 0 || length > DAY_MILLISECONDS)
+    throw new Refused({ message: "An entry must end after it starts, and within 24 hours." })
+  if (Date.parse(end) > Date.parse(now) + RUNNING_MILLISECONDS)
+    throw new Refused({ message: `"${to}" is still to come. Log it when it is over, or leave out --to.` })
+  return { start, end }
 }
 
 /** Checks what was typed. Its task and project must be resolved by now. */

@@ -43,6 +43,11 @@ export interface Gathered {
   readonly problems: ReadonlyArray<Problem>
 }
 
+interface Gathering extends LogFilter {
+  /** Also the blockers logged before the range, and what resolved them. */
+  readonly withOldBlockers?: boolean
+}
+
 interface Places {
   readonly repositoryOf: (folder: string) => string
   readonly projectOf: (folder: string | undefined) => string
@@ -83,7 +88,7 @@ const loggedFacts = (paths: Paths, entry: Entry, tasks: Gathered["tasks"]): Arra
 }
 
 /** Everything that is known of a time, read from where each fact lives. */
-export const gather: (filter: LogFilter, onProgress?: OnProgress) => Outcome<Gathered, Sources> =
+export const gather: (filter: Gathering, onProgress?: OnProgress) => Outcome<Gathered, Sources> =
   Effect.fnUntraced(function* ({ from, to, ...filter }, onProgress) {
     const [paths, store, history, now] = [
       yield* Home,
@@ -131,7 +136,7 @@ export const gather: (filter: LogFilter, onProgress?: OnProgress) => Outcome<Gat
     )
     const loaded = yield* store.load(changed)
     return yield* attempt(() => {
-      const logged = readEntries(paths, { from, to })
+      const logged = readEntries(paths, { from: filter.withOldBlockers ? undefined : from, to })
       const facts = [
         ...sessions.facts,
         ...commitFacts(git.clones, { ...places, printed: sessions.printed, tasks: listing.tasks, pulls }),
@@ -149,9 +154,11 @@ export const gather: (filter: LogFilter, onProgress?: OnProgress) => Outcome<Gat
         filter.project === undefined ? undefined : projectsMeant(filter.project, known(), places)
       const passes = (project: string, taskId: string | undefined): boolean =>
         (projects?.has(project) ?? true) && (only === undefined || taskId === only.id)
+      const isRecent = ({ at, kind }: Fact): boolean =>
+        at >= start || (filter.withOldBlockers === true && (kind === "blocker" || kind === "resolved"))
       return {
         facts: facts
-          .filter(({ at, project, taskId }) => at >= start && at < end && passes(project, taskId))
+          .filter((fact) => isRecent(fact) && fact.at < end && passes(fact.project, fact.taskId))
           .filter(({ kind }) => filter.kinds?.includes(kind) ?? true)
           .sort((left, right) => left.at - right.at),
         tasks: new Map([...tasks].filter(([id, { project }]) => passes(project, id))),

@@ -8,7 +8,7 @@ import type { Problem } from "../errors.ts"
 /** What Ledge sees by itself. */
 export const EVIDENCE_KINDS = ["commit", "pull", "session", "tick", "task", "note"] as const
 /** What `log add` takes, besides the config's `log.kinds`. */
-export const ENTRY_KINDS = ["note", "decision", "blocker", "meeting", "review"] as const
+export const ENTRY_KINDS = ["note", "decision", "blocker", "resolved", "meeting", "review"] as const
 
 export const REPORT_FORMATS = ["md", "html", "json"] as const
 export type ReportFormat = (typeof REPORT_FORMATS)[number]

@@ -5,7 +5,7 @@ import {
   isDay,
   mondayOf,
   parseDay,
-  parseWeek,
+  parseWeekFrom,
   timestampAt,
   WEEKDAYS,
   weekOf,
@@ -48,7 +48,7 @@ export const periodOf = ({ period, of }: ReportRequest, today: Day): Period => {
     return { from: day, to: day, name: day, title: `${weekdayName(day)} ${dateOf(day)}` }
   }
   if (period === "week") {
-    const week = of === "this" ? weekOf(today) : of === "last" ? weekOf(addDays(today, -7)) : parseWeek(of)
+    const week = parseWeekFrom(of, weekOf(today))
     return { ...parseRange(week, today), name: week, title: `Week of ${dateOf(mondayOf(week))}` }
   }
   const inMonth = of === "this" ? today : of === "last" ? addDays(`${today.slice(0, 7)}-01`, -1) : `${of}-01`

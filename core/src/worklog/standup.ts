@@ -37,12 +37,14 @@ const lineOf = (item: ReportItem, namesProject: boolean): string => {
 
 export const standupOf = (gathered: Gathered, day: Day, week: Week | undefined): Standup => {
   const since = lastWorkingDay(
-    workedDaysOf(gathered.facts).map((worked) => worked.day),
+    workedDaysOf(gathered.facts)
+      .map((worked) => worked.day)
+      .filter((worked) => daysBetween(worked, day) <= STANDUP_LOOKBACK_DAYS),
     day,
   )
   const start = startOfDay(since)
   const recent = { ...gathered, facts: gathered.facts.filter(({ at }) => at >= start) }
-  const { shipped, inProgress, decisions, other, blockers } = digestOf(recent, LIMITS)
+  const { shipped, inProgress, decisions, other, blockers } = digestOf(recent, LIMITS, gathered)
   const isTask = ({ references }: ReportItem): boolean => references.some(({ kind }) => kind === "task")
   const done = [
     ...shipped.map((item) => (isTask(item) ? { ...item, status: "finished", points: [] } : item)),

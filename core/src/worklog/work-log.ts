@@ -2,7 +2,7 @@ import { existsSync } from "node:fs"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { addDays, today, weekOf } from "../calendar.ts"
+import { addDays, type Day, today, weekOf } from "../calendar.ts"
 import { Config } from "../config/config.ts"
 import { Home } from "../config/home.ts"
 import { absolutePath } from "../config/locations.ts"
@@ -14,9 +14,10 @@ import { withLock } from "../store/lock.ts"
 import { Store } from "../store/store.ts"
 import { Weeks } from "../store/week/weeks.ts"
 import type { Summariser } from "../summariser/summariser.ts"
+import { findBlocker } from "./blockers.ts"
 import { draftOf } from "./draft.ts"
 import { appendingOf, type Entry, entryOf } from "./entries.ts"
-import { gather, placesOf, type Sources } from "./gather.ts"
+import { type Gathered, gather, placesOf, type Sources } from "./gather.ts"
 import { receiptOf } from "./receipt.ts"
 import type {
   LogFilter,
@@ -40,6 +41,7 @@ interface WorkLogMethods {
   timeline(filter: LogFilter, onProgress?: OnProgress): Outcome<Timeline>
   /** Oldest first: the days whose report would not be empty. */
   workedDays(filter: LogFilter): Outcome<Array<WorkedDay>>
+  /** The text of a `resolved` entry is some words of the blocker that it ends. */
   add(entry: NewEntry): Outcome<Entry>
   standup(project?: string, onProgress?: OnProgress): Outcome<Standup>
   report(request: ReportRequest, onProgress?: OnProgress): Outcome<Report>
@@ -59,7 +61,21 @@ export class WorkLog extends Context.Service<WorkLog, WorkLogMethods>()("ledge/c
   )
 }
 
-const add = Effect.fnUntraced(function* (typed: NewEntry) {
+const gatherForStandup = (
+  day: Day,
+  project: string | undefined,
+  onProgress?: OnProgress,
+): Outcome<Gathered, Sources> =>
+  gather({ from: addDays(day, -STANDUP_LOOKBACK_DAYS), to: day, project, withOldBlockers: true }, onProgress)
+
+const resolving = Effect.fnUntraced(function* (typed: NewEntry) {
+  const gathered = yield* gatherForStandup(yield* today, typed.project)
+  const { text, taskId, project } = yield* attempt(() => findBlocker(gathered, typed.text))
+  return { ...typed, text, task: taskId, project: project || undefined }
+})
+
+const add = Effect.fnUntraced(function* (given: NewEntry) {
+  const typed = given.kind === "resolved" ? yield* resolving(given) : given
   const [paths, settings] = [yield* Home, yield* (yield* Config).settings]
   const task = typed.task === undefined ? undefined : (yield* (yield* Store).get(typed.task)).id
   const folder =
@@ -67,13 +83,13 @@ const add = Effect.fnUntraced(function* (typed: NewEntry) {
   const project = folder && existsSync(folder) ? placesOf(settings.projects).projectOf(folder) : typed.project
   return yield* (yield* Journal).commit(({ now }) => {
     const entry = entryOf({ ...typed, task, project }, now, settings.log)
-    return { summary: `log a ${entry.kind}`, changes: [appendingOf(paths, entry)], result: entry }
+    return { summary: `add to the log (${entry.kind})`, changes: [appendingOf(paths, entry)], result: entry }
   })
 })
 
 const standup = Effect.fnUntraced(function* (project?: string, onProgress?: OnProgress) {
   const day = yield* today
-  const gathered = yield* gather({ from: addDays(day, -STANDUP_LOOKBACK_DAYS), to: day, project }, onProgress)
+  const gathered = yield* gatherForStandup(day, project, onProgress)
   const { week, problems } = yield* (yield* Weeks).readOrReport(weekOf(day))
   // The week list belongs to no project.
   return standupOf(

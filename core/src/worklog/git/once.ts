@@ -48,7 +48,10 @@ const byAuthority = (left: OwnCommit, right: OwnCommit): number =>
 
 /** A rebase or cherry-pick keeps the time and subject, and a rewording keeps the time, tree and parents. */
 const copiesAmong = (commits: ReadonlyArray<OwnCommit>): Array<Array<OwnCommit>> =>
-  linked(commits, ({ at, subject, tree, parents }) => [`${at} ${subject}`, `${at} ${tree} ${parents}`])
+  linked(commits, ({ at, subject, tree, parents, size }) => [
+    `${at} ${subject}`,
+    ...(size > 0 ? [`${at} ${tree} ${parents}`] : []),
+  ])
 
 /** Each unlanded commit's squash: a later landed commit that lists it, repeats its subject or has its tree. */
 const squashesOf = (commits: ReadonlyArray<OwnCommit>): Map<string, OwnCommit> => {
@@ -57,6 +60,13 @@ const squashesOf = (commits: ReadonlyArray<OwnCommit>): Map<string, OwnCommit> =
   for (const commit of unlanded.values())
     for (const sign of [commit.sha, commit.tree, commit.subject]) bySign.getOrInsert(sign, []).push(commit)
   const squashes = new Map<string, OwnCommit>()
+  // A branch that changed nothing, or took it all back, has the tree of the commit that it began at.
+  const bringsWork = (tip: OwnCommit, squash: OwnCommit): boolean => {
+    let [root, size] = [tip, tip.size]
+    for (let below = unlanded.get(tip.parents[0] ?? ""); below; below = unlanded.get(below.parents[0] ?? ""))
+      [root, size] = [below, size + below.size]
+    return size > 0 && squash.size > 0 && root.parents[0] !== squash.sha
+  }
   for (const squash of commits.filter(({ isLanded, parents }) => isLanded && parents.length === 1)) {
     const { tree, subject, listed = [] } = squash
     const named = (sign: string): Array<OwnCommit> =>
@@ -65,7 +75,10 @@ const squashesOf = (commits: ReadonlyArray<OwnCommit>): Map<string, OwnCommit> =
     const signs =
       listed.length > 0 ? listed : PULL_SUFFIX.test(subject) ? [subject.replace(PULL_SUFFIX, "")] : []
     const onBranch = [...Map.groupBy(signs.flatMap(named), ({ branch }) => branch).values()]
-    const tips = [...named(tree), ...onBranch.filter((found) => found.length >= signs.length).flat()]
+    const tips = [
+      ...named(tree).filter((tip) => bringsWork(tip, squash)),
+      ...onBranch.filter((found) => found.length >= signs.length).flat(),
+    ]
     for (const tip of tips) {
       let commit: OwnCommit | undefined = tip
       for (; commit && !squashes.has(commit.sha); commit = unlanded.get(commit.parents[0] ?? ""))
