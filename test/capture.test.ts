@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { appendFileSync, existsSync, readdirSync } from "node:fs"
+import { appendFileSync, existsSync, readdirSync, rmSync, utimesSync } from "node:fs"
 import { closestItem } from "@ledge/core/capture/similarity.ts"
 import { answeringModel } from "./support/answering-model.ts"
 import { ClaudeTranscript } from "./support/claude-transcript.ts"
@@ -329,6 +329,24 @@ test("a session that ends during a pause is summarised once calls go on", async 
   model.answer = () => ANSWER
   await capture(transcript, "--force")
   expect(recordOf(box, other).summary).toBe(SESSION.summary)
+})
+
+test("sessions that end at the daily cap are summarised on later days, within half of the cap", async () => {
+  const { box, begin, transcript, capture } = desk()
+  using _ = answeringModel(box, () => ANSWER)
+  box.json("config", "set", "summariser.dailyCap", "2")
+  await capture(transcript)
+  await capture(transcript, "--force")
+  const late = ["Drain it", "Fill it"].map((prompt) => begin().prompt(prompt).reply("Done."))
+  for (const [n, session] of late.entries()) {
+    expect((await capture(session, "--ended")).reason).toContain("cap of 2")
+    utimesSync(box.path(`.ledge/queue/${session.id}`), n + 1, n + 1)
+  }
+  for (const summarised of [1, 2]) {
+    rmSync(box.path(".ledge/summariser.json"))
+    await box.runAsync(["ledge", "capture"])
+    expect(late.filter((session) => recordOf(box, session).summary)).toHaveLength(summarised)
+  }
 })
 
 test("a finished task gets a note, and no more work", async () => {

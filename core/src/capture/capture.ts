@@ -121,17 +121,30 @@ const withModel = (request: CaptureRequest, mayCreate: boolean): Outcome<Capture
     }),
   )
 
+/** No call can be made now, but one can later: after a failure's pause, or tomorrow. */
 const isPaused: Outcome<boolean, Summariser> = Summariser.use(({ status }) =>
-  Effect.map(status, ({ pausedUntil }) => pausedUntil !== undefined),
+  Effect.map(
+    status,
+    ({ pausedUntil, callsToday, dailyCap }) =>
+      pausedUntil !== undefined || (dailyCap > 0 && callsToday >= dailyCap),
+  ),
 )
+
+/** What earlier days left waiting gets only the first half of the cap, so that today's sessions are not starved. */
+const nextInQueue: Outcome<string | undefined, Home | Summariser> = Effect.gen(function* () {
+  const { queue } = yield* Home
+  if (longestWaiting(queue) === undefined || (yield* isPaused)) return undefined
+  const { callsToday, dailyCap } = yield* (yield* Summariser).status
+  const midnight = new Date(yield* Clock.currentTimeMillis).setHours(0, 0, 0, 0)
+  return longestWaiting(queue, 2 * callsToday < dailyCap ? 0 : midnight)
+})
 
 /** One process works off the queue, and the others leave their session in it and exit. A pause keeps it as it is. */
 const workOffQueue: Outcome<Array<CaptureResult>, Needs> = Effect.gen(function* () {
   const { queue, captureLock } = yield* Home
   const results: Array<CaptureResult> = []
   // The lock is let go between sessions, and the queue read again after, so none is left behind.
-  for (let next = longestWaiting(queue); next; next = longestWaiting(queue)) {
-    if (yield* isPaused) break
+  for (let next = yield* nextInQueue; next; next = yield* nextInQueue) {
     const sessionId = next
     const turn = Effect.andThen(
       attempt(() => dequeue(queue, sessionId)),

@@ -12,8 +12,9 @@ export const enqueue = (folder: string, id: string): void => {
 
 export const dequeue = (folder: string, id: string): void => rmSync(join(folder, id), { force: true })
 
-export const longestWaiting = (folder: string): string | undefined =>
+export const longestWaiting = (folder: string, notBefore = 0): string | undefined =>
   listFolder(folder)
     .filter(isSafeFileId)
     .map((id) => ({ id, since: statIfPresent(join(folder, id))?.mtimeMs ?? Infinity }))
+    .filter(({ since }) => since >= notBefore)
     .sort((left, right) => left.since - right.since)[0]?.id
