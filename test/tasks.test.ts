@@ -390,3 +390,12 @@ test("without a cache to write to, Ledge runs from source", () => {
   const desk = JSON.parse(box.must(["ledge", "--json"], { env: { LEDGE_HOME: "~/other" } }))
   expect(desk).toMatchObject({ current: [{ id: "a" }], pending: [{ dirty: [{ path: "new.txt" }] }] })
 })
+
+test("a brief names the plan's first step only until work has begun", () => {
+  box.json("add", "Retry")
+  box.json("plan", "retry", "Add a queue", "Add a worker")
+  box.json("todo", "retry", "Queue")
+  expect(box.json("brief", "retry").brief).toContain("First step: Add a queue")
+  box.json("tick", "retry", "1")
+  expect(box.json("brief", "retry").brief).not.toContain("First step")
+})

@@ -70,6 +70,27 @@ const marksIn = (text: string, terms: ReadonlyArray<Term>): Array<[number, numbe
     .filter(([start], index, marks) => marks.slice(0, index).every(([, end]) => end <= start))
 }
 
+const spaced = (children: string): string => `${children} `
+/** Stands in for an underscore, which is far more often in a name, as in `__init__`, than emphasis. */
+const UNDERSCORE = "\uf8fe"
+
+/** Markdown without its marks, unless a match lies in them, as in a link's address. */
+export const proseOf = (markdown: string, terms: ReadonlyArray<Term>): string => {
+  const blocks = {
+    heading: spaced,
+    paragraph: spaced,
+    code: spaced,
+    listItem: spaced,
+    th: spaced,
+    td: spaced,
+  }
+  const prose = Bun.markdown
+    .render(markdown.replaceAll("_", UNDERSCORE), { ...blocks, list: (items) => ` ${items}` })
+    .replaceAll(UNDERSCORE, "_")
+  const [shown, written] = [plain(prose), plain(markdown)]
+  return terms.some((term) => !holds(shown, term) && holds(written, term)) ? markdown : prose
+}
+
 /** One line around the place where the matches lie closest. */
 export const snippetOf = (text: string, terms: ReadonlyArray<Term>): Snippet => {
   const line = text.replace(/\s+/g, " ").trim()

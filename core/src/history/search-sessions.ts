@@ -1,5 +1,5 @@
 import { dayOf, timestampAt } from "../calendar.ts"
-import { holds, plain, snippetOf, type Term } from "./query.ts"
+import { holds, plain, proseOf, snippetOf, type Term } from "./query.ts"
 import type { Hit } from "./records.ts"
 import type { Scope, SessionRow } from "./scope.ts"
 import { labelOf } from "./sessions.ts"
@@ -14,6 +14,8 @@ interface Best {
 /** What the person said, and what a commit says, tell more of a session's subject than the rest. */
 const KIND_WEIGHT =
   "CASE kind WHEN 'prompt' THEN 1.5 WHEN 'commit' THEN 1.3 WHEN 'command' THEN 0.7 ELSE 1 END"
+/** What a model writes. In a prompt or a command, a star is a star. */
+const MARKDOWN_KINDS = ["reply", "reasoning", "plan", "compaction"]
 const TITLE_STRENGTH = 1.5
 const HALF_LIFE_MILLISECONDS = 90 * 86_400_000
 
@@ -43,19 +45,20 @@ const hitOf = (
 ): Hit => {
   const { id, ...label } = labelOf(scope, row)
   const event = scope.database
-    .query<{ text: string; at: number; turn: number }, [number]>(
-      `SELECT text, at, (SELECT count(*) FROM events WHERE session = hit.session AND at <= hit.at
+    .query<{ kind: string; text: string; at: number; turn: number }, [number]>(
+      `SELECT kind, text, at, (SELECT count(*) FROM events WHERE session = hit.session AND at <= hit.at
          AND kind = 'prompt' AND subagent IS NULL) AS turn FROM events AS hit WHERE n = ?`,
     )
     .get(best?.event ?? 0)
   const day = dayOf(timestampAt(event?.at ?? row.ended ?? 0))
+  const text = event?.text ?? label.title
   return {
     kind: "session",
     sessionId: id,
     ...label,
     turn: event?.turn,
     day,
-    ...snippetOf(event?.text ?? label.title, terms),
+    ...snippetOf(MARKDOWN_KINDS.includes(event?.kind ?? "") ? proseOf(text, terms) : text, terms),
     score,
   }
 }

@@ -1,7 +1,7 @@
 import { dayOf } from "../calendar.ts"
 import type { Task } from "../store/task/task.ts"
 import { joinParagraphs } from "../text.ts"
-import { holds, plain, snippetOf, type Term } from "./query.ts"
+import { holds, plain, proseOf, snippetOf, type Term } from "./query.ts"
 import type { Range } from "./range.ts"
 import type { Hit } from "./records.ts"
 
@@ -65,4 +65,4 @@ export const searchTasks = (
     .filter(({ day }) => day >= (from ?? day) && day <= (to ?? day))
     .sort((left, right) => right.score - left.score || (left.day < right.day ? 1 : -1))
     .slice(0, limit)
-    .map(({ text, ...hit }) => ({ ...hit, ...snippetOf(text, terms) }))
+    .map(({ text, ...hit }) => ({ ...hit, ...snippetOf(proseOf(text, terms), terms) }))

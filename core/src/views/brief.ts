@@ -29,13 +29,15 @@ const labelled = (label: string, text: string | undefined): Array<string> =>
 export const taskBrief = ({ task, insights, recap }: BriefFacts): string => {
   const note = task.notes.at(-1)
   const noteInsight = note && insightOfNote(insights, note)
+  // A plan's steps are never ticked, so once work has begun only the checklist knows what is next.
+  const isBegun = task.checklist.some(({ done }) => done) || task.sessions.length > 0
   const head = [
     `Continue the Ledge task "${clip(task.title, 200)}" (id: ${clip(task.id, 100)}).`,
     ...(task.shared ? [SHARED_NOTICE] : []),
     ...labelled(`Where it stands (${MODEL_WRITTEN})`, insights?.headline),
     ...(insights?.phase
       ? labelled(`Phase (${MODEL_WRITTEN})`, insights.phase)
-      : labelled("First step", task.plan[0])),
+      : labelled("First step", isBegun ? undefined : task.plan[0])),
   ]
   const tail = [
     ...recapLines(recap),

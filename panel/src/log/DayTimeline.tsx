@@ -118,7 +118,7 @@ export const DayTimeline = (props: {
           <For each={kinds.value}>{(name) => <option selected={name === kind()}>{name}</option>}</For>
         </select>
       </div>
-      <Warning text={log.error} />
+      <Warning text={log.error ?? kinds.error} />
       <Show when={log.value?.days.length === 0}>
         <Empty icon="note" title="No work is recorded">
           Commits, sessions and ticks appear here by themselves.

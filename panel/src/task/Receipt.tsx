@@ -4,7 +4,7 @@ import { describeAmount, describeDuration, totalOf } from "@ledge/core/views/amo
 import { createMemo, For, type JSX, Show } from "solid-js"
 import { Evidence } from "../log/Evidence.tsx"
 import { createLive, desk } from "../state/desk.ts"
-import { Section } from "../ui/parts.tsx"
+import { Section, Warning } from "../ui/parts.tsx"
 
 const Line = (props: {
   readonly name: string
@@ -31,7 +31,10 @@ export const TaskReceipt = (props: { readonly task: Task }): JSX.Element => {
   )
   const fetched = createLive("receipt", () => ({ id: props.task.id }), version)
   return (
-    <Show when={fetched.value}>
+    <Show
+      when={!fetched.error && fetched.value}
+      fallback={<Warning text={fetched.error && `No receipt: ${fetched.error}`} />}
+    >
       {(receipt) => (
         <Section title="Receipt">
           <dl class="receipt">

@@ -6,7 +6,7 @@ import { Section, Warning } from "../ui/parts.tsx"
 export const SummariserStatus = (): JSX.Element => {
   const status = createLive("summariser", () => ({}))
   return (
-    <Show when={status.value}>
+    <Show when={!status.error && status.value} fallback={<Warning text={status.error} />}>
       {(current) => (
         <Section title="Model calls">
           <p class="setting">
