@@ -1,5 +1,5 @@
 import { renameSync } from "node:fs"
-import { basename, join } from "node:path"
+import { join, sep } from "node:path"
 import type { Timestamp } from "../calendar.ts"
 import type { Paths } from "../config/paths.ts"
 import { Refused, Unreadable } from "../errors.ts"
@@ -18,7 +18,7 @@ const ATTEMPTS = 5
 
 export const ledgerPath = (id: string, isClosed: boolean): string =>
   `ledger/${isClosed ? "archive" : "tasks"}/${id}.md`
-export const idOfCopy = (file: string): string => basename(file, ".md")
+export const idOfCopy = (file: string): string => file.slice(file.lastIndexOf(sep) + 1, -".md".length)
 
 /** The ledger's tasks by id. Links, and names that are no id, are not tasks. */
 export const tasksAmong = (files: ReadonlyArray<LedgerFile>): Map<string, LedgerFile> =>

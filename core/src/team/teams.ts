@@ -13,7 +13,7 @@ import { holdingLock, withLock } from "../store/lock.ts"
 import { Store } from "../store/store.ts"
 import type { TaskEdit } from "../store/task/edits.ts"
 import { findTask } from "../store/task/find.ts"
-import type { Task } from "../store/task/task.ts"
+import { type Task, withStatus } from "../store/task/task.ts"
 import type { NewTask } from "../store/task/writes.ts"
 import { openClone } from "./clone.ts"
 import { publicText, withNotesShared } from "./copy.ts"
@@ -208,15 +208,21 @@ const make = (
     commit: Effect.fnUntraced(function* (typedId, edit) {
       // The task may be one that this machine has not fetched yet.
       const fetchAll = Effect.flatMap(all, (teams) => Effect.forEach(teams, sync))
-      const find = Effect.flatMap(store.list, (listing) => attempt(() => findTask(listing, typedId)))
-      const { id, shared } = yield* Effect.catchTag(find, "NotFound", () => Effect.andThen(fetchAll, find))
+      const find = Effect.flatMap(store.list, (listing) =>
+        attempt(() => ({ head: findTask(listing, typedId), current: withStatus(listing.tasks, "current") })),
+      )
+      const { head, current } = yield* Effect.catchTag(find, "NotFound", () => Effect.andThen(fetchAll, find))
+      const { id, shared } = head
       if (shared === undefined) return yield* notShared(id)
       yield* talk(yield* named(shared.team), { fetchesFirst: false, intent: { id, edit } }).pipe(
         failedTo(`${id} is not yours, since that holds only once it is pushed`),
       )
       const { sessionId } = yield* Author
       if (sessionId) yield* store.link(id, sessionId)
-      return yield* store.get(id)
+      // Listing a large ledger again, only to learn its place on the desk, would slow every claim.
+      const order = current.includes(head) ? head.order : (current.at(-1)?.order ?? 0) + 1
+      const [task] = yield* store.load([{ ...head, order }])
+      return task ?? (yield* store.get(id))
     }),
 
     open: (team, task) =>
