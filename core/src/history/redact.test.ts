@@ -12,10 +12,17 @@ const TOKENS = [
   ...["sk-ant-api03-", "sk-ant-oat01-", "sk-proj-", "sk-", "AIza", "ya29.", "GOCSPX-", "ghp_", "gho_"],
   ...["github_pat_", "glpat-", "xoxb-1-", "sk_live_", "whsec_", "npm_", "hf_", "gsk_", "xai-", "pypi-Ag"],
   ...["dckr_pat_", "shpat_", "lin_api_", "dop_v1_", "hvs.", "glsa_", "LTAI", "123456789:AA"],
+  ...["bedrock-api-key-", "abc8Q~", "glffct-", "GR1348941", "api_org_", "HRKU-AA", "pscale_pw_", "sha256~"],
+  ...["pul-", "sgp_", "squ_", "NRAK-", "sq0atp-", "xkeysib-", `${body(14)}.atlasv1.`],
 ]
   .map((prefix) => prefix + body(40))
   .concat(
     `AKIA${body(16).toUpperCase()}`,
+    `glpat-${body(30)}.01a2b3c4d`,
+    `glpat-${body(30)}.01.01a2b3c4d`,
+    `AKCp${body(69)}`,
+    `SK${hex(32)}`,
+    `pat${body(14)}.${hex(64)}`,
     `SG.${body(22)}.${body(43)}`,
     `eyJ${body(20)}.eyJ${body(50)}.${body(43)}`,
   )
