@@ -8,7 +8,6 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
-  renameSync,
   rmSync,
   type Stats,
   statSync,
@@ -16,6 +15,7 @@ import {
 } from "node:fs"
 import { dirname } from "node:path"
 import { Unreadable } from "./errors.ts"
+import { rename } from "./rename.ts"
 import { errorCode, messageOf } from "./thrown.ts"
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024
@@ -103,7 +103,7 @@ export const stageFile = (
     discard()
     throw error
   }
-  return { publish: () => renameSync(temporary, target), discard }
+  return { publish: () => rename(temporary, target), discard }
 }
 
 export const replaceFile = (file: string, text: string): void =>
@@ -123,6 +123,6 @@ export const writeCache = (file: string, value: unknown): void => {
 /** Appends one line, keeping at most one older generation of the log. */
 export const appendLog = (file: string, line: string): void => {
   ensureFolder(dirname(file))
-  if ((statIfPresent(file)?.size ?? 0) > MAX_LOG_BYTES) renameSync(file, `${file}.1`)
+  if ((statIfPresent(file)?.size ?? 0) > MAX_LOG_BYTES) rename(file, `${file}.1`)
   appendFileSync(file, `${line}\n`, { mode: 0o600 })
 }

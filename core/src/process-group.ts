@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { attempt, type Outcome, SystemFailure } from "./errors.ts"
+import { withoutShim } from "./npm-shim.ts"
 import { readAtMost } from "./streams.ts"
 import { count } from "./text.ts"
 import { messageOf } from "./thrown.ts"
@@ -35,7 +36,7 @@ const startGroup = (
   { stdin = "", env, cwd, isGentle }: GroupOptions,
 ): Group => {
   const isWindows = process.platform === "win32"
-  const leader = Bun.spawn([...command], {
+  const leader = Bun.spawn(withoutShim(command), {
     stdin: new Blob([stdin]),
     stderr: "pipe",
     env,
@@ -44,7 +45,10 @@ const startGroup = (
     detached: !isWindows,
     windowsHide: true,
   })
-  const [pid, quiet] = [String(leader.pid), { stdout: "ignore", stderr: "ignore" } as const]
+  const [pid, quiet] = [
+    String(leader.pid),
+    { stdout: "ignore", stderr: "ignore", windowsHide: true } as const,
+  ]
   if (isWindows) return { leader, end: () => Bun.spawn(["taskkill", "/pid", pid, "/t", "/f"], quiet).exited }
   const watcher = Bun.spawn(["/bin/sh", "-c", WATCHER, "sh", pid, isGentle ? "TERM" : "KILL"], {
     ...quiet,

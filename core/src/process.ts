@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { type Outcome, SystemFailure } from "./errors.ts"
+import { withoutShim } from "./npm-shim.ts"
 import { messageOf } from "./thrown.ts"
 
 const TIMEOUT_MILLISECONDS = 60_000
@@ -11,10 +12,11 @@ export const runProgram = (
 ): Outcome<string> =>
   Effect.tryPromise({
     try: async (signal) => {
-      const child = Bun.spawn([...command], {
+      const child = Bun.spawn(withoutShim(command), {
         stdin: "ignore",
         stderr: "pipe",
         signal,
+        windowsHide: true,
         timeout: TIMEOUT_MILLISECONDS,
         ...options,
       })

@@ -4,6 +4,7 @@ import { Home } from "@ledge/core/config/home.ts"
 import type { CoreServices } from "@ledge/core/core.ts"
 import { attempt, type Outcome, Refused, SystemFailure } from "@ledge/core/errors.ts"
 import { formatJson, replaceFile } from "@ledge/core/files.ts"
+import { runProgram } from "@ledge/core/process.ts"
 import { Author } from "@ledge/core/store/journal.ts"
 import { tryToLock } from "@ledge/core/store/try-lock.ts"
 import { type DeskView, needsAttention } from "@ledge/core/views/desk.ts"
@@ -20,7 +21,7 @@ import { TICK_MILLISECONDS } from "./schedule.ts"
 import { handlers, type PanelServices } from "./server/handlers.ts"
 import { servePanel } from "./server/server.ts"
 import { notificationCommand } from "./system/notification.ts"
-import { openInBrowser, startProgram } from "./system/start-program.ts"
+import { openInBrowser } from "./system/start-program.ts"
 import { hasTrayHost, machineObstacle } from "./system/tray-host.ts"
 import { panelWindow } from "./window/window.ts"
 
@@ -104,7 +105,8 @@ const resident: Outcome<void, PanelServices | Scope.Scope> = Effect.gen(function
       settings.ui.notifyAfterMinutes,
       yield* Clock.currentTimeMillis,
     )) {
-      run(startProgram(notificationCommand(process.platform, title, detail)))
+      // Not startProgram: a detached PowerShell exits without running its script.
+      run(runProgram(notificationCommand(process.platform, title, detail)))
     }
   })
   yield* Effect.forkScoped(Effect.repeat(remind, Schedule.spaced(TICK_MILLISECONDS)))

@@ -17,6 +17,7 @@ export const catchUpApart = (root: string, onProgress: (percent: number) => void
     Effect.sync(() =>
       Bun.spawn([...bunCommand("tray/src/catch-up-main.ts"), root], {
         stdio: ["ignore", "ignore", "pipe"],
+        windowsHide: true,
         ipc: (percent: number) => onProgress(percent),
       }),
     ),

@@ -1,5 +1,6 @@
 import { type Launch, planLaunch } from "@ledge/core/agents/launch.ts"
 import { attempt, type Outcome } from "@ledge/core/errors.ts"
+import { withoutShim } from "@ledge/core/npm-shim.ts"
 import { Store } from "@ledge/core/store/store.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command, type Reply } from "../command.ts"
@@ -10,7 +11,7 @@ export const runAgent: (launch: Launch) => Outcome<Reply, Store> = Effect.fnUntr
   // Ctrl-C is the agent's to handle.
   process.on("SIGINT", () => {})
   const child = yield* attempt(() =>
-    Bun.spawn([...launch.command], {
+    Bun.spawn(withoutShim(launch.command), {
       cwd: launch.folder,
       env: { ...process.env, ...launch.variables },
       stdio: ["inherit", "inherit", "inherit"],

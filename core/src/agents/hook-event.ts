@@ -42,6 +42,7 @@ const NOTIFIED_WAITS: ReadonlyMap<unknown, Wait> = new Map([
   ["permission_prompt", "permission"],
   ["ToolPermission", "permission"],
   ["elicitation_dialog", "question"],
+  ["elicitation_url_dialog", "question"],
   ["idle_prompt", "input"],
 ])
 

@@ -19,6 +19,17 @@ export const authorOf = (environment: NodeJS.ProcessEnv): AuthorIdentity => {
   return { name: environment.GEMINI_CLI === "1" ? "gemini" : "you" }
 }
 
+/**
+ * The process of the agent that runs this hook. The hook's command line passes its shell's `$PPID`, but Git Bash
+ * numbers processes its own way, so on Windows only Claude Code's word counts. Other agents may inherit that.
+ */
+export const agentPidOf = (
+  platform: NodeJS.Platform,
+  agent: AgentName | undefined,
+  { LEDGE_AGENT_PID, CLAUDE_PID }: NodeJS.ProcessEnv,
+): number | undefined =>
+  Number(platform === "win32" ? agent === "claude" && CLAUDE_PID : LEDGE_AGENT_PID) || undefined
+
 /** What else ties a process to the session or project that started it. */
 const SESSION_TRACES = [
   "CLAUDE_PROJECT_DIR",

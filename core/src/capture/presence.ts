@@ -2,6 +2,7 @@ import { rmSync } from "node:fs"
 import { join } from "node:path"
 import type { AgentName } from "../agents/agent.ts"
 import type { HookEvent, Wait } from "../agents/hook-event.ts"
+import { agentPidOf } from "../agents/identity.ts"
 import { listFolder, readJson, statIfPresent, writeCache } from "../files.ts"
 import { isSafeFileId } from "../store/task/identity.ts"
 import { errorCode } from "../thrown.ts"
@@ -85,7 +86,7 @@ export const notePresence = (folder: string, event: HookEvent, now: number): voi
     since: goesOn ? before.since : now,
     seenAt: now,
     tool: goesOn ? before.tool : kind === "wait" ? event.tool : undefined,
-    pid: Number(process.env.LEDGE_AGENT_PID) || undefined,
+    pid: agentPidOf(process.platform, event.agent ?? before?.agent, process.env),
     tmuxPane: /^%\d+$/.exec(process.env.TMUX_PANE ?? "")?.[0],
   }
   writeCache(fileOf(folder, id), presence)

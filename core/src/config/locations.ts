@@ -13,8 +13,18 @@ export const userHome = (): string =>
 export const absolutePath = (path: string, base: string = userHome()): string =>
   /^~(?:$|[/\\])/.test(path) ? resolve(join(userHome(), path.slice(1))) : resolve(base, path)
 
-export const isInside = (path: string, folder: string): boolean =>
-  path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep)
+/** On Windows, one folder reaches us as `C:\Code` from the system, `c:\Code` from an editor and `C:/Code` from git. */
+const comparable = (path: string, platform: NodeJS.Platform): string =>
+  platform === "win32" ? path.replaceAll("\\", "/").toLowerCase() : path
+
+export const isInside = (
+  path: string,
+  folder: string,
+  platform: NodeJS.Platform = process.platform,
+): boolean => {
+  const [inner, outer] = [comparable(path, platform), comparable(folder, platform)]
+  return inner === outer || inner.startsWith(outer.endsWith("/") ? outer : `${outer}/`)
+}
 
 /** The form that is stored and shown, so that a store works under another user name. */
 export const withTilde = (path: string): string => {

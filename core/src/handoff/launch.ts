@@ -20,7 +20,7 @@ export const launchOf = (
   program: string,
   { pack, file, folder, taskId }: Pack,
 ): Launch => {
-  // On Windows an agent from npm starts through cmd.exe, which ends an argument at its first line break.
+  // Windows takes 32 KB in a whole command line.
   const isInline = platform !== "win32" && Buffer.byteLength(inert(pack)) <= MOST_ARGUMENT_BYTES
   const prompt = isInline
     ? pack

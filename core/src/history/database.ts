@@ -1,8 +1,9 @@
 import { Database } from "bun:sqlite"
-import { closeSync, existsSync, openSync, renameSync } from "node:fs"
+import { closeSync, existsSync, openSync } from "node:fs"
 import { dirname } from "node:path"
 import { Refused } from "../errors.ts"
 import { ensureFolder } from "../files.ts"
+import { rename } from "../rename.ts"
 import { errorCode } from "../thrown.ts"
 
 /** Each takes the file from the version at its index to the next. Add to the end, and never edit one. */
@@ -88,6 +89,6 @@ export const isCorruption = (error: unknown): boolean =>
 export const setAside = (file: string): string => {
   const aside = `${file}.damaged-${Date.now()}`
   for (const suffix of ["-wal", "-shm", ""])
-    if (existsSync(file + suffix)) renameSync(file + suffix, aside + suffix)
+    if (existsSync(file + suffix)) rename(file + suffix, aside + suffix)
   return aside
 }

@@ -4,7 +4,6 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
-  renameSync,
   rmdirSync,
   rmSync,
   symlinkSync,
@@ -12,6 +11,7 @@ import {
   writeFileSync,
 } from "node:fs"
 import { Refused } from "../errors.ts"
+import { rename } from "../rename.ts"
 import { errorCode, messageOf } from "../thrown.ts"
 import type { Change } from "./changes.ts"
 import { onDisk, parentsOf, shown } from "./names.ts"
@@ -75,7 +75,7 @@ const write = (folder: string, { path, new: { mode } }: Change, bytes: Buffer, {
       chmodSync(temporary, (Object.hasOwn(modes, path) && modes[path]) || usualMode(mode === EXECUTABLE))
     }
     if (lookAt(folder, path)?.isDirectory()) removeEmptyFolders(folder, path)
-    renameSync(temporary, onDisk(folder, path))
+    rename(temporary, onDisk(folder, path))
   } finally {
     rmSync(temporary, { force: true })
   }

@@ -1,7 +1,8 @@
-import { existsSync, renameSync, rmSync, symlinkSync } from "node:fs"
+import { existsSync, rmSync, symlinkSync } from "node:fs"
 import { dirname } from "node:path"
 import { Refused, Unreadable } from "../errors.ts"
 import { ensureFolder, MAX_FILE_BYTES, readText, type StagedFile, stageFile } from "../files.ts"
+import { rename } from "../rename.ts"
 
 /** One file's step in a write. `undefined` text means that the file is absent. */
 export interface FileChange {
@@ -47,7 +48,7 @@ const publish = ({ file, moveTo, linkTo }: FileChange, staged: StagedFile | unde
   // Moving last means that a kill never leaves the task in two folders.
   if (moveTo !== undefined) {
     ensureFolder(dirname(moveTo))
-    renameSync(file, moveTo)
+    rename(file, moveTo)
   }
 }
 

@@ -43,6 +43,7 @@ const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true })
 
 const runAt = (gitDir: string, args: ReadonlyArray<string>, input = ""): Bun.SyncSubprocess<"pipe", "pipe"> =>
   Bun.spawnSync([gitProgram(), `--git-dir=${gitDir}`, ...args], {
+    windowsHide: true,
     cwd: gitDir,
     env: gitEnvironment(),
     stdin: Buffer.from(input),

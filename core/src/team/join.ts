@@ -28,6 +28,7 @@ const ask = (folder: string, ...args: Array<string>): string => {
     cwd: folder,
     env: gitEnvironment(),
     stderr: "ignore",
+    windowsHide: true,
   })
   return success ? stdout.toString().trim() : ""
 }

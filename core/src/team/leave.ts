@@ -1,9 +1,10 @@
-import { renameSync, rmSync } from "node:fs"
+import { rmSync } from "node:fs"
 import { join } from "node:path"
 import type { Timestamp } from "../calendar.ts"
 import type { Paths } from "../config/paths.ts"
 import { Refused } from "../errors.ts"
 import { ensureFolder, statIfPresent } from "../files.ts"
+import { rename } from "../rename.ts"
 import type { Listing } from "../store/task/catalog.ts"
 import { count } from "../text.ts"
 import { copiesIn } from "./exchange.ts"
@@ -34,7 +35,7 @@ export const leaveLedger = (
   const keptIn = statIfPresent(copies) && join(paths.leftTeams, `${name}-${Date.parse(now).toString(36)}`)
   if (keptIn) {
     ensureFolder(paths.leftTeams)
-    renameSync(copies, keptIn)
+    rename(copies, keptIn)
   }
   for (const entry of ["team.json", "git"])
     rmSync(join(teamFolder(paths, name), entry), { recursive: true, force: true })

@@ -1,9 +1,9 @@
-import { renameSync } from "node:fs"
 import { join, sep } from "node:path"
 import type { Timestamp } from "../calendar.ts"
 import type { Paths } from "../config/paths.ts"
 import { Refused, Unreadable } from "../errors.ts"
 import { readText } from "../files.ts"
+import { rename } from "../rename.ts"
 import { applyChanges } from "../store/changes.ts"
 import { parseTaskFile } from "../store/task/parse.ts"
 import type { TaskHead } from "../store/task/task.ts"
@@ -88,6 +88,6 @@ export const pull = (
   const removed = copies.filter(
     ({ file, shared }) => shared?.blob && !shared.isUnsent && !ledger.has(idOfCopy(file)),
   )
-  for (const { file } of removed) renameSync(file, `${file}.removed`)
+  for (const { file } of removed) rename(file, `${file}.removed`)
   return { changed: behind.length - held.size + removed.length, held }
 }

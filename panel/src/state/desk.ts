@@ -65,7 +65,7 @@ export const taskById = (id: string | undefined): TaskRow | undefined =>
 export const viewOfTask = (id: string | undefined): string => taskById(id)?.status ?? "team"
 
 export const shortPath = (path: string): string =>
-  desk.userHome.length > 1 && path.startsWith(`${desk.userHome}/`)
+  desk.userHome.length > 1 && ["/", "\\"].some((separator) => path.startsWith(desk.userHome + separator))
     ? `~${path.slice(desk.userHome.length)}`
     : path
 

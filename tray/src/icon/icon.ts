@@ -1,8 +1,9 @@
-import { chmodSync, copyFileSync, existsSync, readFileSync, renameSync } from "node:fs"
+import { chmodSync, copyFileSync, existsSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { type Outcome, SystemFailure } from "@ledge/core/errors.ts"
 import { ensureFolder } from "@ledge/core/files.ts"
 import { installRoot } from "@ledge/core/install.ts"
+import { rename } from "@ledge/core/rename.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -49,7 +50,7 @@ const seedProgram = (folder: string): void => {
   ensureFolder(dirname(copy))
   copyFileSync(Bun.resolveSync(`systray2/traybin/${name}`, installRoot), temporary)
   chmodSync(temporary, 0o755)
-  renameSync(temporary, copy)
+  rename(temporary, copy)
 }
 
 /** The bytes are given rather than the path, because a path is only read for some kinds of update. */

@@ -27,7 +27,9 @@ const tell = (message: FromWindow): void => void process.send?.(message)
 const open = ({ url, edge }: ToWindow): ((message: ToWindow) => void) => {
   // Asking for the screen uses up the one event loop that a process may have.
   const screen: Screen = JSON.parse(
-    Bun.spawnSync([...bunCommand("tray/src/window/window-main.ts"), "screen"]).stdout.toString(),
+    Bun.spawnSync([...bunCommand("tray/src/window/window-main.ts"), "screen"], {
+      windowsHide: true,
+    }).stdout.toString(),
   )
   const app = new Application({ exitOnLastWindowClosed: true, keepAlive: false })
   const window = app.createBrowserWindow({

@@ -26,6 +26,8 @@ export const panelWindow = (url: string, openInBrowser: (url: string) => void): 
     return Bun.spawn(bunCommand("tray/src/window/window-main.ts"), {
       cwd: installRoot,
       stdio: ["ignore", "ignore", "inherit"],
+      // Windows would open a console for it, and hiding that could hide the window too.
+      detached: process.platform === "win32",
       // Wayland does not let a window choose its place.
       env: { ...process.env, WEBVIEW_NAPI_PREFER_X11: "1" },
       ipc: ({ isOpen, link }: FromWindow) => {

@@ -73,6 +73,7 @@ export const runGit = (target: GitTarget, args: ReadonlyArray<string>, options: 
     timeout: Math.max(1, Math.ceil(options.timeoutMilliseconds)),
     maxBuffer: 48 * 1024 * 1024,
     killSignal: "SIGKILL",
+    windowsHide: true,
   })
   const complaints = result.stderr.toString().trim()
   if (result.exitedDueToTimeout) throw new Error(`git ${args[0]} timed out`)

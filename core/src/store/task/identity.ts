@@ -4,6 +4,8 @@ import { Refused } from "../../errors.ts"
 const MAX_SLUG_CHARACTERS = 60
 /** Leaves room for the date, a suffix and a temporary ending within a 255-byte file name. */
 const MAX_SLUG_BYTES = 200
+/** Windows keeps these for devices, whatever ending follows, and a store or a ledger may be opened there. */
+const DEVICE_NAME = /^(?:con|prn|aux|nul|com\d|lpt\d)$/
 const DATED_NAME = /^(\d{4}-\d\d-\d\d)-(.+)$/s
 
 /** Letters and digits of any script joined by hyphens. Latin letters lose their accents. */
@@ -22,7 +24,7 @@ export const slugify = (title: string): string => {
 export const freeId = (title: string, isTaken: (id: string) => boolean): string => {
   const slug = slugify(title)
   let id = slug
-  for (let suffix = 2; isTaken(id); suffix++) id = `${slug}-${suffix}`
+  for (let suffix = 2; DEVICE_NAME.test(id) || isTaken(id); suffix++) id = `${slug}-${suffix}`
   return id
 }
 
