@@ -70,6 +70,9 @@ export const parseConfig = (source: string, file: string): ConfigFile | Problem 
 /** Sets one value, or removes it for `undefined`, keeping comments and layout. */
 export const patchConfig = (source: string, path: ReadonlyArray<string>, value: unknown): string => {
   const text = source.replace(BOM, "")
+  const tree = parseTree(text, [], LENIENT)
+  // The library refuses to remove a key whose parent is not there.
+  if (value === undefined && !(tree && findNodeAtLocation(tree, [...path]))) return source
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  "
   const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: "\n" }
   const patched = applyEdits(text, modify(text, [...path], value, { formattingOptions }))

@@ -9,6 +9,7 @@ import { didYouMean } from "../suggest.ts"
 import { messageOf } from "../thrown.ts"
 import type * as Parser from "./config-file.ts"
 import { Home, type Paths } from "./home.ts"
+import { placeOfSetting } from "./named-settings.ts"
 import { type JsonObject, settingNames, valueAt } from "./setting-names.ts"
 import type { Settings } from "./settings.ts"
 
@@ -67,14 +68,14 @@ const make = ({ config: file, decodedSettings }: Paths, journal: Journal["Servic
 
   const get = (name: string): unknown => {
     const merged = readMerged()
-    const value = valueAt(merged, name.split("."))
+    const value = valueAt(merged, placeOfSetting(name).path)
     if (value !== undefined) return value
     throw new NotFound({ message: `There is no setting "${name}".${didYouMean(name, settingNames(merged))}` })
   }
 
   const patch = (text: string, [name, value]: readonly [string, unknown]): string => {
     try {
-      const patched = parser().patchConfig(text, name.split("."), value)
+      const patched = parser().patchConfig(text, placeOfSetting(name).path, value)
       parseConfig(patched, file)
       return patched
     } catch (error) {
