@@ -232,3 +232,19 @@ test("forget, age and the size limit all free the disk, and what remains is whol
   box.json("forget", "--repo", cwd, "--yes")
   expect(readdirSync(box.path(".ledge/snapshots")).filter((name) => name.endsWith(".git"))).toEqual([])
 })
+
+test("latest is never another checkout's session, and prune --all needs a yes", () => {
+  const { box, cwd, turn } = project()
+  const [api, idle] = [box.repo("code/api"), box.repo("code/idle")]
+  turn("echo shop > a")
+  turn("echo api > b", "s2", api)
+  const at = (folder: string, ...args: string[]) => box.run(["ledge", ...args, "--json"], { cwd: folder })
+  expect([cwd, box.home].map((folder) => JSON.parse(at(folder, "diff").stdout).sessionId)).toEqual([
+    "s1",
+    "s2",
+  ])
+  expect(at(idle, "restore", "latest", "--turn", "1", "--yes").code).toBe(2)
+  expect(existsSync(`${api}/b`)).toBe(true)
+  expect(box.ledge("snapshots", "prune", "--all").code).toBe(1)
+  expect(box.json("snapshots", "prune", "--all", "--yes").removed).toHaveLength(2)
+})

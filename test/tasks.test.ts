@@ -399,3 +399,33 @@ test("a brief names the plan's first step only until work has begun", () => {
   box.json("tick", "retry", "1")
   expect(box.json("brief", "retry").brief).not.toContain("First step")
 })
+
+test("config set adds a name of one's own, dots and all, and unset takes it out", () => {
+  const set = (...args: string[]) => box.json("config", "set", ...args)
+  set("report.destinations.chat.command", "cat", "-")
+  expect(set("projects.shop.io", "~/a", "b")).toEqual(["~/a", "~/b"])
+  expect(box.ledge("config", "set", "prices.gpt-5.5.input", "3").stderr).toContain("input=3 output=15")
+  set("prices.gpt-5.5", "input=3", "output=15")
+  set("prices.gpt-5.5.input", "2")
+  set("prices.gpt-5.5", "cacheRead=0.2")
+  expect(box.json("config")).toMatchObject({
+    report: { destinations: { chat: { command: "cat -" } } },
+    prices: { "gpt-5.5": { input: 2, output: 15, cacheRead: 0.2 } },
+  })
+  box.json("config", "unset", "projects.shop.io")
+  expect(box.json("config", "get", "projects")).toEqual({})
+  expect(box.json("config", "unset", "scan.staleDays")).toBeNumber()
+  for (const words of [
+    ["get", "ghost"],
+    ["set", "ghost", "1"],
+    ["unset", "ghost"],
+  ])
+    expect(box.ledge("config", ...words).code).toBe(2)
+})
+
+test("link takes the start of a known session's id", () => {
+  box.json("add", "Retry")
+  for (const id of ["4f2a-one", "4f2a-two"]) box.json("track", "--session", id)
+  expect(box.ledge("link", "retry", "4f2a").stderr).toContain("could be")
+  expect(box.json("link", "retry", "4f2a-t").sessions).toEqual(["4f2a-two"])
+})

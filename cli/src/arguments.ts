@@ -64,6 +64,7 @@ const parseWords = (command: Command, words: ReadonlyArray<string>): Input<Flags
       repeats ? [unmarked] : value ? unmarked : Boolean,
     ]),
   )
+  for (const [name, { alias }] of known) if (alias) spec[`--${alias}`] = `--${name}`
   const end = words.includes("--") ? words.indexOf("--") : words.length
   // The parser would read --yes=no as a yes, and cut an inline value at its first line break.
   const argv = words.flatMap((word, index) => {

@@ -6,6 +6,8 @@ export interface Flag {
   /** The name of its value. A flag without one is a switch. */
   readonly value?: string
   readonly repeats?: true
+  /** Another name for it. */
+  readonly alias?: string
 }
 
 export type Flags = Readonly<Record<string, Flag>>
@@ -41,6 +43,8 @@ export interface Command<Services = CoreServices, F extends Flags = Flags> {
   readonly summary: string
   readonly details?: string
   readonly flags?: F
+  /** For hooks and scripts, so only `help --all` lists it. */
+  readonly isInternal?: true
   run(input: Input<F>): Outcome<Reply, Services>
 }
 

@@ -7,7 +7,10 @@ export const didYouMean = (typed: string, candidates: Iterable<string>): string 
   for (const candidate of candidates) {
     const apart = Math.min(
       distance(typed, candidate),
-      typed.length > 3 ? distance(typed, candidate.slice(0, typed.length)) + 0.5 : Infinity,
+      // A short word is two slips from the start of too many others.
+      typed.length > 3
+        ? distance(typed, candidate.slice(0, typed.length)) + (typed.length > 5 ? 0.5 : 1)
+        : Infinity,
       typed.length > 2 && candidate.includes(typed) ? 1 : Infinity,
     )
     if (apart < bestDistance && apart < typed.length) [best, bestDistance] = [candidate, apart]

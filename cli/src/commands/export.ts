@@ -27,7 +27,7 @@ export const exportCommand: Command = command({
   summary: "Write a session as an ATIF trajectory or as Markdown",
   details: "A session is named by the start of its id, or as latest. The export is redacted.",
   flags: {
-    format: { value: EXPORT_FORMATS.join("|"), help: "atif unless told" },
+    format: { value: EXPORT_FORMATS.join("|"), help: "atif by default" },
     out: { value: "path", help: "a file or a folder, instead of stdout" },
     task: { value: "id", help: "each of this task's sessions, into the folder that --out names" },
   },

@@ -11,7 +11,7 @@ import { printMessage, progressLine } from "../terminal/output.ts"
 
 export const FILTER_FLAGS = {
   task: { value: "id", help: "only this task's" },
-  repo: { value: "path", help: "only in this repository, or configured project" },
+  repo: { value: "path", alias: "project", help: "only this project: its name, or a path in it" },
   agent: { value: AGENT_NAMES.join("|"), help: "only this agent's" },
   since: { value: "day", help: "from this day on, or as in 7d" },
   range: { value: "range", help: "7d, 30d, week, month, all, a day, or from..to" },

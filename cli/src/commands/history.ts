@@ -67,7 +67,7 @@ const search = command({
   summary: "Search tasks, notes and sessions",
   details:
     'Every word must occur, or start a longer one. An argument with spaces is several words; put "double quotes" inside it for a phrase.',
-  flags: { ...FILTER_FLAGS, limit: { value: "number", help: `how many; ${HITS_LISTED} unless told` } },
+  flags: { ...FILTER_FLAGS, limit: { value: "number", help: `how many; ${HITS_LISTED} by default` } },
   run: Effect.fnUntraced(function* ({ args, flags }) {
     const [filter, limit] = [yield* filterOf(flags), yield* limitOf(flags.limit, HITS_LISTED)]
     const hits = yield* (yield* freshHistory).search(args.join(" "), filter, limit)
@@ -84,7 +84,7 @@ const stats = command({
   summary: "Count sessions, active time and tokens",
   flags: {
     ...FILTER_FLAGS,
-    "group-by": { value: GROUPINGS.join("|"), help: "by project unless told" },
+    "group-by": { value: GROUPINGS.join("|"), help: "project by default" },
     csv: { help: "print the groups as CSV" },
   },
   run: Effect.fnUntraced(function* ({ flags }) {

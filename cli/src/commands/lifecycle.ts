@@ -14,6 +14,7 @@ import { count } from "@ledge/core/text.ts"
 import * as Effect from "effect/Effect"
 import { textOf } from "../arguments.ts"
 import { type Command, command } from "../command.ts"
+import { agreeTo, YES_FLAG } from "./agreement.ts"
 import { editTask } from "./edit-task.ts"
 import { LABEL_FLAGS, TO_FLAG } from "./team-flags.ts"
 
@@ -132,18 +133,16 @@ const done = command({
   }),
 })
 
-const YES = { yes: { help: "go ahead" } } as const
-
 const deleteTask = command({
   name: "delete",
   args: "<id>",
   summary: "Remove a task's file",
-  flags: YES,
+  flags: YES_FLAG,
   run: Effect.fnUntraced(function* ({ args: [id = ""], flags }) {
     const store = yield* Store
     if (!flags.yes) {
       const { title, id: fullId } = yield* store.get(id)
-      return yield* new Refused({ message: `This deletes "${title}" (${fullId}). Add --yes to go ahead.` })
+      yield* agreeTo(`This deletes "${title}" (${fullId}).`)
     }
     const task = yield* store.delete(id)
     return { json: task, text: () => `Deleted ${task.id}. \`ledge undo\` brings it back.` }
@@ -156,14 +155,12 @@ const merge = command({
   summary: "Fold other tasks into one",
   details:
     "Their items, notes and sessions move over, the rest goes under References, and their files are removed.",
-  flags: YES,
+  flags: YES_FLAG,
   run: Effect.fnUntraced(function* ({ args: [id = "", ...others], flags }) {
     const store = yield* Store
     if (!flags.yes) {
       const [kept, ...absorbed] = (yield* Effect.forEach([id, ...others], store.get)).map((task) => task.id)
-      return yield* new Refused({
-        message: `This folds ${absorbed.join(", ")} into ${kept}. Add --yes to go ahead.`,
-      })
+      yield* agreeTo(`This folds ${absorbed.join(", ")} into ${kept}.`)
     }
     const result = yield* store.merge(id, others)
     return {

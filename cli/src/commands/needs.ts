@@ -92,7 +92,7 @@ const snoozeNeed = command({
   args: "<row> [until]",
   summary: "Set a row of `next` aside for a while",
   details:
-    "The row is the id at its end. Until is as in 30m, 2h or 3d, or a day; tomorrow unless told. none wakes it.",
+    "The row is the id at its end. Until is as in 30m, 2h or 3d, or a day; tomorrow by default. none wakes it.",
   run: Effect.fnUntraced(function* ({ args: [id, length = "tomorrow"] }) {
     const { needs, snoozed } = yield* freshAttention
     const need = [...needs, ...snoozed].find((candidate) => candidate.id === id)

@@ -1,8 +1,11 @@
 import { openingBrief } from "@ledge/core/capture/opening-brief.ts"
 import { Sessions } from "@ledge/core/capture/sessions.ts"
+import { Home } from "@ledge/core/config/home.ts"
 import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
-import { NotFound } from "@ledge/core/errors.ts"
+import { attempt, NotFound } from "@ledge/core/errors.ts"
 import { Author } from "@ledge/core/store/journal.ts"
+import { matchSessionId } from "@ledge/core/store/session-id.ts"
+import { recordedIds } from "@ledge/core/store/session-record.ts"
 import { Store } from "@ledge/core/store/store.ts"
 import { offBranchNotice, sessionContext } from "@ledge/core/views/context.ts"
 import * as Effect from "effect/Effect"
@@ -50,7 +53,10 @@ const link = command({
   name: "link",
   args: "<id> <session>",
   summary: "Tie an agent's session to a task",
-  run: Effect.fnUntraced(function* ({ args: [id = "", session = ""] }) {
+  run: Effect.fnUntraced(function* ({ args: [id = "", typed = ""] }) {
+    const paths = yield* Home
+    // An agent may link a session before any hook has recorded it.
+    const session = (yield* attempt(() => matchSessionId(recordedIds(paths), typed))) ?? typed
     const task = yield* (yield* Store).link(id, session)
     return { json: task, text: () => `Linked ${session} to ${task.id}.` }
   }),

@@ -9,14 +9,14 @@ import { describeSummariser } from "@ledge/core/summariser/health.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
 import { printMessage } from "../terminal/output.ts"
-import { agreement } from "./agreement.ts"
+import { agreement, YES_FLAG } from "./agreement.ts"
 
 export const setup: Command = command({
   name: "setup",
   summary: "Connect the agents on this machine, and find your code",
   details: "It lists its changes and asks first. Your tasks are never removed.",
   flags: {
-    yes: { help: "do not ask" },
+    ...YES_FLAG,
     skill: { help: "also put the skill in ~/.agents/skills, for other agents" },
     remove: { help: "take out what setup put in" },
   },

@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import { textOf } from "../arguments.ts"
 import { type Command, command } from "../command.ts"
 import { printMessage } from "../terminal/output.ts"
-import { agreement } from "./agreement.ts"
+import { agreement, YES_FLAG } from "./agreement.ts"
 import { editTask } from "./edit-task.ts"
 import { LABEL_FLAGS, TO_FLAG } from "./team-flags.ts"
 
@@ -16,7 +16,7 @@ const share = command({
   args: "<id>",
   summary: "Move a personal task to the team's ledger",
   details: "It shows what will be published, and asks. You stay its owner.",
-  flags: { ...LABEL_FLAGS, ...TO_FLAG, yes: { help: "do not ask" } },
+  flags: { ...LABEL_FLAGS, ...TO_FLAG, ...YES_FLAG },
   run: Effect.fnUntraced(function* ({ args: [id = ""], flags }) {
     const [teams, labels] = [yield* Teams, { tags: flags.tag, category: flags.category }]
     const team = yield* teams.choose(flags.to, process.cwd())

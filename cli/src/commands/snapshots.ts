@@ -25,6 +25,7 @@ import {
   lineTable,
   restorationText,
 } from "../render/snapshots.ts"
+import { agreeTo, YES_FLAG } from "./agreement.ts"
 
 const REPO_FLAG = { repo: { value: "path", help: "only this repository, with its worktrees" } } as const
 
@@ -128,9 +129,13 @@ const pruneNow = command({
   name: "snapshots prune",
   summary: "Remove snapshots past their age or the size limit",
   details: "Hooks have this done every hour. The limits are snapshots.keepDays and snapshots.maxMegabytes.",
-  flags: { ...REPO_FLAG, all: { help: "whatever their age" } },
+  flags: { ...REPO_FLAG, all: { help: "whatever their age" }, ...YES_FLAG },
   run: Effect.fnUntraced(function* ({ flags }) {
     const [paths, { snapshots }] = [yield* Home, yield* (yield* Config).settings]
+    if (flags.all && !flags.yes)
+      yield* agreeTo(
+        "This removes the snapshots for good, with the only copies of files that a restore replaced.",
+      )
     const pruned = yield* prune(paths, snapshots, {
       repository: repositoryAt(flags.repo),
       isAll: !!flags.all,
@@ -138,21 +143,22 @@ const pruneNow = command({
     return {
       json: pruned,
       text: () =>
-        `Removed ${count(pruned.removed.length, "line")} of snapshots. The rest take ${describeBytes(pruned.bytes)}.`,
+        `Removed ${count(pruned.removed.length, "set")} of snapshots. The rest take ${describeBytes(pruned.bytes)}.`,
     }
   }),
 })
 
 const diff = command({
   name: "diff",
-  args: "<session>",
+  args: "[session]",
   summary: "Show what an agent changed, in a session or one turn",
-  details: "What you changed between turns is left out. It needs `ledge snapshots on`.",
+  details:
+    "By default it is this checkout's latest session. What you changed between turns is left out. It needs `ledge snapshots on`.",
   flags: {
     turn: { value: "number", help: "only this turn, as `ledge sessions <id>` counts" },
     stat: { help: "only the files, and how many lines" },
   },
-  run: Effect.fnUntraced(function* ({ args: [typed = ""], flags }) {
+  run: Effect.fnUntraced(function* ({ args: [typed = "latest"], flags }) {
     const [turn, id] = [yield* turnOf(flags.turn), yield* resolveLine(typed)]
     const found = yield* sessionDiff(yield* Home, id, turn)
     const isEmpty = found.files.length === 0 && found.caveats.length === 0
@@ -175,7 +181,7 @@ const restore = command({
     before: { help: "as before its prompt, which is the default" },
     after: { help: "as the turn left them" },
     changed: { help: "only the files that the turn changed, and not the whole checkout" },
-    yes: { help: "do it" },
+    yes: { help: "do it, instead of showing what it would do" },
   },
   run: Effect.fnUntraced(function* ({ args: [typed = "", ...paths], flags }) {
     if (flags.before && flags.after)
@@ -188,7 +194,9 @@ const restore = command({
       paths,
       isPreview: !flags.yes,
     })
-    return { json: done, text: () => restorationText(done) }
+    const { settings } = yield* (yield* Config).settingsOrDefaults
+    const kept = `What it replaced is kept for ${count(settings.snapshots.keepDays, "day")}.`
+    return { json: done, text: () => restorationText(done), notices: done.undo ? [kept] : [] }
   }),
 })
 

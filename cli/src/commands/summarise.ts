@@ -56,7 +56,7 @@ export const summarise: Command = command({
     session: { value: "id", help: "this session, even if nothing is new" },
     pending: { help: "sessions with anything not yet summarised, newest first; the default" },
     all: { help: "sessions that were summarised already, too" },
-    limit: { value: "number", help: `at most this many sessions; ${DEFAULT_LIMIT} unless told` },
+    limit: { value: "number", help: `at most this many sessions; ${DEFAULT_LIMIT} by default` },
   },
   run: Effect.fnUntraced(function* ({ args: [task], flags: { session, all, ...flags } }) {
     const [capture, store, paths] = [yield* Capture, yield* Store, yield* Home]

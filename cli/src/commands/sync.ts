@@ -17,6 +17,7 @@ import * as Effect from "effect/Effect"
 import { choiceOf } from "../arguments.ts"
 import { type Command, command } from "../command.ts"
 import { canAsk, progressLine } from "../terminal/output.ts"
+import { agreeTo, YES_FLAG } from "./agreement.ts"
 import { freshHistory } from "./filters.ts"
 
 const troublesOf = ({ badLines, longLines, failures }: SyncResult): Array<string> => [
@@ -88,7 +89,7 @@ const forget = command({
   flags: {
     repo: { value: "path", help: "all so far in this repository; privacy.exclude keeps out later ones" },
     before: { value: "day", help: "all from before this day, or as in 90d" },
-    yes: { help: "do not ask" },
+    ...YES_FLAG,
   },
   run: Effect.fnUntraced(function* ({ args: [typed], flags }) {
     const isBulk = flags.repo !== undefined || flags.before !== undefined
@@ -103,11 +104,11 @@ const forget = command({
             before: Math.min(Date.now(), flags.before === undefined ? Infinity : yield* timeOf(flags.before)),
           }
         : { sessionId: yield* sessionIdOf(typed) }
-    if (isBulk && !flags.yes && canAsk()) {
+    if (!flags.yes && canAsk()) {
       const { length } = yield* history.forget(rule, true)
-      if (!confirm(`Forget ${count(length, "session")}, in whole or in part, for good?`)) {
-        return yield* new Refused({ message: "Nothing was changed." })
-      }
+      yield* agreeTo(
+        `This forgets ${count(length, "session")}${isBulk ? ", in whole or in part," : ""} for good.`,
+      )
     }
     const sessions = yield* history.forget(rule)
     return { json: { sessions }, text: () => `Forgot ${count(sessions.length, "session")}.` }

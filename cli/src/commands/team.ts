@@ -23,7 +23,7 @@ const BOARD_FLAGS = {
   tag: { value: "tag", help: "only tasks with this tag or category" },
 } as const
 
-const BRANCH = { branch: { value: "name", help: "the ledger's branch; ledge/tasks unless told" } } as const
+const BRANCH = { branch: { value: "name", help: "the ledger's branch; ledge/tasks by default" } } as const
 
 const skipped = (problems: ReadonlyArray<string> = []): Array<string> =>
   problems.map((problem) => `Skipped ${problem}`)
@@ -47,7 +47,7 @@ const board = command({
 const history = command({
   name: "team history",
   summary: "Show what the team opened and closed",
-  flags: { by: { value: PERIODS.join("|"), help: "by week unless told" }, ...BOARD_FLAGS },
+  flags: { by: { value: PERIODS.join("|"), help: "by week by default" }, ...BOARD_FLAGS },
   run: Effect.fnUntraced(function* ({ flags }) {
     const kind = yield* attempt(() => choiceOf(flags.by ?? "week", PERIODS, "period"))
     const { rows, teams } = yield* boardFacts({ team: flags.name, label: flags.tag })
@@ -77,7 +77,7 @@ const init = command({
   name: "team init",
   summary: "Start or join the ledger on this repository's remote",
   details: "It lives on a branch of its own. Your working tree, branches and commits are never touched.",
-  flags: { ...BRANCH, remote: { value: "name", help: "origin unless told" } },
+  flags: { ...BRANCH, remote: { value: "name", help: "origin by default" } },
   run: ({ flags: { branch, remote } }) => joined({ branch, remote }),
 })
 

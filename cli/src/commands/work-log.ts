@@ -22,7 +22,11 @@ import { FILTER_FLAGS, freshHistory } from "./filters.ts"
 import { logDays } from "./log-days.ts"
 import { SCHEDULE_FLAGS, scheduleReply, sendReply } from "./report-schedule.ts"
 
-const PROJECT_FLAG = { value: "name", help: "only this project: its name, or a path in it" } as const
+const PROJECT_FLAG = {
+  value: "name",
+  alias: "repo",
+  help: "only this project: its name, or a path in it",
+} as const
 
 const freshLog = Effect.andThen(freshHistory, WorkLog)
 
@@ -77,7 +81,7 @@ const logAdd = command({
   flags: {
     kind: { value: "kind", help: `${ENTRY_KINDS.join(", ")}, or one from log.kinds` },
     task: { value: "id", help: "the task that it belongs to" },
-    project: { value: "name", help: "its project's name or path; by default the task's" },
+    project: { value: "name", alias: "repo", help: "its project's name or path; by default the task's" },
     tag: { value: "tag", repeats: true, help: "add a tag" },
     field: { value: "name=value", repeats: true, help: "add a field" },
     from: { value: "time", help: 'when it began: 14:00, or "yesterday 14:00"; by default now' },
@@ -132,7 +136,7 @@ const REPORT_FLAGS = {
   month: { value: "month", help: "2026-03, this or last" },
   task: { value: "id", help: "all the work on one task" },
   project: PROJECT_FLAG,
-  format: { value: REPORT_FORMATS.join("|"), help: "md unless told" },
+  format: { value: REPORT_FORMATS.join("|"), help: "md by default" },
   save: { help: "also store it under reports/" },
   force: { help: "with --save, overwrite a report that you edited" },
   draft: { help: "have the summariser open it with prose" },

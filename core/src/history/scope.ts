@@ -1,8 +1,10 @@
 import type { Database } from "bun:sqlite"
+import { existsSync } from "node:fs"
 import type { AgentName } from "../agents/agent.ts"
 import { absolutePath, canonicalPath } from "../config/locations.ts"
 import type { TaskHead } from "../store/task/task.ts"
-import { compareText } from "../text.ts"
+import { compareText, fold } from "../text.ts"
+import { projectName } from "../views/amounts.ts"
 import { isWithin, type Located, type ProjectSettings, projectFinder, repositoryOf } from "./project.ts"
 import { boundsOf } from "./range.ts"
 import type { SessionFilter } from "./records.ts"
@@ -39,7 +41,10 @@ const placeTest = (repo: string | undefined, projects: ProjectSettings): Scope["
   if (Object.hasOwn(projects, repo)) return (place) => projectOf(place) === repo
   const folder = absolutePath(repo, ".")
   const paths = [folder, canonicalPath(folder), repositoryOf(folder)]
-  return (place) => paths.some((path) => isWithin(place, path))
+  const isName = !existsSync(folder)
+  return (place) =>
+    paths.some((path) => isWithin(place, path)) ||
+    (isName && fold(projectName(projectOf(place))) === fold(repo))
 }
 
 /** `filter.task` must be a whole id by now. */

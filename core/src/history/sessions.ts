@@ -1,7 +1,10 @@
 import type { Database } from "bun:sqlite"
 import type { Tokens } from "../agents/events.ts"
 import { timestampAt } from "../calendar.ts"
-import { NotFound, Refused } from "../errors.ts"
+import { isInside } from "../config/locations.ts"
+import { NotFound } from "../errors.ts"
+import { enclosingCheckout, workingCheckout } from "../scanner/checkout.ts"
+import { matchSessionId } from "../store/session-id.ts"
 import { clip, oneLine } from "../text.ts"
 import type { Intent } from "./activity.ts"
 import type { Commit, SessionLabel, SessionPage, SessionSummary, Step, Turn } from "./records.ts"
@@ -92,16 +95,21 @@ export const newestFirst = ({ sessions }: Scope): Array<SessionRow> =>
     .filter(({ started }) => started !== null)
     .sort((left, right) => (right.ended ?? 0) - (left.ended ?? 0) || (left.id < right.id ? -1 : 1))
 
+/** With agents at work in several checkouts, the one that the person stands in is the one they mean. */
+const latestHere = (scope: Scope): SessionRow | undefined => {
+  const [rows, here] = [newestFirst(scope), workingCheckout()]
+  const isHere = ({ folder }: SessionRow): boolean =>
+    !!here && !!folder && isInside(folder, here) && enclosingCheckout(folder)?.path === here
+  return rows.find(isHere) ?? rows[0]
+}
+
 /** The session that an id, a unique start of one, or `latest` means. */
 export const findSession = (scope: Scope, typed: string): SessionRow => {
-  const rows = typed === "latest" ? newestFirst(scope).slice(0, 1) : [...scope.sessions.values()]
-  const matches = rows.filter(({ id }) => typed === "latest" || (typed !== "" && id.startsWith(typed)))
-  const found = matches.length === 1 ? matches[0] : matches.find(({ id }) => id === typed)
+  const byId = new Map(scope.sessions.values().map((row) => [row.id, row]))
+  const found =
+    typed === "latest" ? latestHere(scope) : byId.get(matchSessionId([...byId.keys()], typed) ?? "")
   if (found) return found
-  if (matches.length === 0)
-    throw new NotFound({ message: `There is no session "${typed}". \`ledge sessions\` lists them.` })
-  const named = matches.slice(0, 4).map(({ id }) => id)
-  throw new Refused({ message: `"${typed}" could be ${named.join(", ")}. Type more of the id.` })
+  throw new NotFound({ message: `There is no session "${typed}". \`ledge sessions\` lists them.` })
 }
 
 const stepOf = (event: StoredEvent): Step => {

@@ -74,3 +74,6 @@ export const readHead = ({ path, gitDir }: Pick<Checkout, "path" | "gitDir">): s
 
 export const branchOfHead = (head: string | undefined): string | undefined =>
   /^ref: refs\/heads\/(.+)$/.exec(head ?? "")?.[1]
+
+/** The top of the checkout that this command was run in. */
+export const workingCheckout = (): string | undefined => enclosingCheckout(process.cwd())?.path

@@ -1,9 +1,12 @@
 import * as Effect from "effect/Effect"
 import { agentOfTranscript } from "../agents/identity.ts"
 import { Home, type Paths } from "../config/home.ts"
+import { withTilde } from "../config/locations.ts"
 import { attempt, attemptAsync, NotFound, type Outcome, Refused } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { History } from "../history/history.ts"
+import { workingCheckout } from "../scanner/checkout.ts"
+import { matchSessionId } from "../store/session-id.ts"
 import { readSession } from "../store/session-record.ts"
 import { changedNames, diffOf, whyMissing } from "./changes.ts"
 import { isOfTurn, lineIds, linesOf, marksOf } from "./marks.ts"
@@ -23,22 +26,19 @@ export interface RestoreRequest {
   readonly isPreview: boolean
 }
 
+/** In a checkout it is never another's session, since a restore would then change files elsewhere. */
+const latestLine = (paths: Paths, here: string | undefined): string | undefined =>
+  linesOf(paths).findLast(({ marks }) =>
+    marks.some((mark) => isOfTurn(mark) && mark.folder === (here ?? mark.folder)),
+  )?.id
+
 const findLine = (paths: Paths, typed: string): string => {
-  const matches =
-    typed === "latest"
-      ? linesOf(paths)
-          .filter(({ marks }) => marks.some(isOfTurn))
-          .map(({ id }) => id)
-          .slice(-1)
-      : lineIds(paths).filter((id) => typed !== "" && id.startsWith(typed))
-  const found = matches.length === 1 ? matches[0] : matches.find((id) => id === typed)
+  const here = typed === "latest" ? workingCheckout() : undefined
+  const found = typed === "latest" ? latestLine(paths, here) : matchSessionId(lineIds(paths), typed)
   if (found) return found
-  if (matches.length > 1)
-    throw new Refused({
-      message: `"${typed}" could be ${matches.slice(0, 4).join(", ")}. Type more of the id.`,
-    })
+  const what = typed === "latest" ? `a session${here ? ` in ${withTilde(here)}` : ""}` : `"${typed}"`
   throw new NotFound({
-    message: `There are no snapshots of "${typed}". \`ledge snapshots list\` shows those kept, and whether they are on.`,
+    message: `There are no snapshots of ${what}. \`ledge snapshots list\` shows those kept, and whether they are on.`,
   })
 }
 
@@ -85,7 +85,12 @@ const targetOf = async (
     if (first.commit) return { ...first, commit: first.commit, isUndo: first.moment === "restore" }
     throw new NotFound({ message: `That snapshot is missing: ${whyMissing(first)}.` })
   }
-  if (turn === undefined) throw new Refused({ message: "Say which turn, as in --turn 2." })
+  if (turn === undefined) {
+    const turns = snapshotsOf(paths, id).map((found) => found.turn)
+    throw new Refused({
+      message: `Say which turn, as in --turn ${turns.at(-1) ?? 1}. These have snapshots: ${turns.join(", ")}.`,
+    })
+  }
   const found = turnOf(paths, id, turn)
   const mark = moment === "before" ? found.opening : found.closing
   if (!mark?.commit)

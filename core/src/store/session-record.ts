@@ -59,7 +59,8 @@ export const sessionChange = (paths: Paths, id: string, now: Timestamp, patch: S
   return { file, before: readText(file), after: patchedRecord(paths, id, now, patch), incidental: true }
 }
 
+export const recordedIds = (paths: Paths): Array<string> =>
+  listFolder(paths.sessions).flatMap((name) => (name.endsWith(".json") ? name.slice(0, -".json".length) : []))
+
 export const readSessions = (paths: Paths): Array<SessionRecord> =>
-  listFolder(paths.sessions)
-    .filter((name) => name.endsWith(".json"))
-    .flatMap((name) => readSession(paths, name.slice(0, -".json".length)) ?? [])
+  recordedIds(paths).flatMap((id) => readSession(paths, id) ?? [])
