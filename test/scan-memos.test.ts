@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test"
 import { chmodSync, cpSync, mkdirSync, rmSync, statSync, utimesSync } from "node:fs"
+import { readCache, writeCache } from "@ledge/core/files.ts"
 import { sandbox } from "./support/sandbox.ts"
 
 test("a remembered answer is reused, and gives way to every kind of change", () => {
@@ -52,8 +53,12 @@ test("a remembered answer is reused, and gives way to every kind of change", () 
   const memos = Object.entries(box.snapshot(".ledge/cache/scan-memos"))
   expect(memos).toHaveLength(2 * repos.length)
 
-  const [file, honest] = memos.find(([, text]) => JSON.parse(text).top === `${repos[0]}/`)
-  box.write(file, honest.replace('"dirty":[]', '"dirty":[{"code":" M","path":"README.md"}]'))
+  const [file, honest] = memos.find(([file]) => readCache(file).top === `${repos[0]}/`)
+  const lie = JSON.stringify(readCache(file)).replace(
+    '"dirty":[]',
+    '"dirty":[{"code":" M","path":"README.md"}]',
+  )
+  writeCache(file, JSON.parse(lie))
   expect(pending()).toEqual([repos[0]])
   box.write(file, honest)
 

@@ -149,7 +149,7 @@ test("a damaged history is set aside, and one from a newer Ledge is left alone",
   box.json("sync")
   renameSync(box.write("rubbish", "not a database ".repeat(999)), box.path(".ledge/history.db"))
   expect(box.ledge("sync")).toMatchObject({ code: 1, stderr: expect.stringContaining("history.db.damaged-") })
-  expect(readdirSync(box.store).filter((name) => name.includes("damaged"))).toHaveLength(1)
+  expect(readdirSync(box.store).filter((name) => /damaged-\d+$/.test(name))).toHaveLength(1)
   expect(box.json("sessions")).toHaveLength(1)
   using database = new Database(box.path(".ledge/history.db"))
   database.run("PRAGMA user_version = 99")

@@ -4,7 +4,7 @@ import { millisecondsOf } from "@ledge/core/outside/outside.ts"
 
 const instantOf = (time: string): { readonly epochMilliseconds: number } => {
   if (time.endsWith("]")) return Temporal.ZonedDateTime.from(time)
-  if (/[T ].*(?:Z|[+-]\d\d(?::?\d\d)?)$/i.test(time)) return Temporal.Instant.from(time)
+  if (/^[^T ]*[T ].*(?:Z|[+-]\d\d(?::?\d\d)?)$/i.test(time)) return Temporal.Instant.from(time)
   return Temporal.PlainDateTime.from(time).toZonedDateTime(Temporal.Now.timeZoneId())
 }
 

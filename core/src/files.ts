@@ -16,7 +16,7 @@ import {
 import { dirname } from "node:path"
 import { Unreadable } from "./errors.ts"
 import { rename } from "./rename.ts"
-import { errorCode, messageOf } from "./thrown.ts"
+import { errorCode, ifPossible, messageOf } from "./thrown.ts"
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024
 
@@ -88,7 +88,7 @@ export const stageFile = (
   const existing = statIfPresent(file)
   const target = existing ? realpathSync(file) : file
   const temporary = `${target}.${process.pid}.tmp`
-  const discard = (): void => rmSync(temporary, { force: true })
+  const discard = (): void => ifPossible(() => rmSync(temporary))
   if (!existing) ensureFolder(dirname(file))
   try {
     const descriptor = openSync(temporary, "w", 0o600)
@@ -103,15 +103,40 @@ export const stageFile = (
     discard()
     throw error
   }
-  return { publish: () => rename(temporary, target), discard }
+  const publish = (): void => {
+    try {
+      rename(temporary, target)
+    } catch (error) {
+      discard()
+      throw error
+    }
+  }
+  return { publish, discard }
 }
 
 export const replaceFile = (file: string, text: string): void =>
   stageFile(file, text, { flush: false }).publish()
 
+const SEAL_BYTES = 20
+
+const sealOf = (json: string | Buffer): string => `["${Bun.hash(json).toString(16).padStart(16, "0")}",`
+
+/** JSON behind its checksum, so that a reader gets exactly what was written or nothing, and need check no shape. */
+export const sealed = (value: unknown): string => {
+  const json = JSON.stringify(value)
+  return `${sealOf(json)}${json}]`
+}
+
+export const readCache = <A>(file: string): A | undefined =>
+  ifPossible(() => {
+    const bytes = readFileSync(file)
+    const json = bytes.subarray(SEAL_BYTES, -1)
+    return bytes.toString("latin1", 0, SEAL_BYTES) === sealOf(json) ? JSON.parse(json.toString()) : undefined
+  })
+
 export const writeCache = (file: string, value: unknown): void => {
   try {
-    const staged = stageFile(file, JSON.stringify(value), { flush: false })
+    const staged = stageFile(file, sealed(value), { flush: false })
     // Renaming over a file makes ext4 write it out at once, which a cache can do without.
     rmSync(file, { force: true })
     staged.publish()
@@ -119,6 +144,10 @@ export const writeCache = (file: string, value: unknown): void => {
     // A cache that cannot be written costs speed and nothing else.
   }
 }
+
+/** A full disk can cut a log anywhere, even within a character. */
+export const readLogLines = (file: string): Array<string> =>
+  ifPossible(() => readFileSync(file, "utf8").split("\n")) ?? []
 
 /** Appends one line, keeping at most one older generation of the log. */
 export const appendLog = (file: string, line: string): void => {

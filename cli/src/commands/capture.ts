@@ -6,6 +6,7 @@ import { Sessions } from "@ledge/core/capture/sessions.ts"
 import { Home } from "@ledge/core/config/home.ts"
 import { absolutePath } from "@ledge/core/config/locations.ts"
 import { Refused } from "@ledge/core/errors.ts"
+import { sweepLeftovers } from "@ledge/core/store/leftovers.ts"
 import { readSession } from "@ledge/core/store/session-record.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
@@ -31,6 +32,8 @@ const capture = command({
   },
   run: Effect.fnUntraced(function* ({ flags }) {
     const { session: sessionId, force } = flags
+    // Nobody waits for this command, and it runs on any day that an agent does.
+    sweepLeftovers(yield* Home, Date.now())
     if (sessionId === undefined) {
       if (flags.transcript !== undefined)
         return yield* new Refused({ message: "--transcript needs --session." })

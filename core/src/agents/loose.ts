@@ -16,8 +16,13 @@ export const stringOf = (value: unknown): string | undefined =>
 export const amountOf = (value: unknown): number =>
   typeof value === "number" && value > 0 && value <= Number.MAX_SAFE_INTEGER ? value : 0
 
-export const timeOf = (value: unknown): number | undefined =>
-  (typeof value === "string" && Date.parse(value)) || undefined
+/** No later time has a day of four digits in every zone. */
+const LATEST_TIME = Date.UTC(9999, 0)
+
+export const timeOf = (value: unknown): number | undefined => {
+  const at = typeof value === "string" ? Date.parse(value) : 0
+  return at > 0 && at < LATEST_TIME ? at : undefined
+}
 
 /** A string, or the `text` of each part in a list. */
 export const textOfParts = (content: unknown): string =>

@@ -1,9 +1,12 @@
 import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync } from "node:fs"
+import { shortenStrings } from "./shorten-strings.ts"
 import type { Cut, Skim } from "./transcript.ts"
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024
 /** Left to itself, the engine lets some 200 MB of parsed lines pile up before it frees them. */
 const BYTES_PER_COLLECTION = 32 * 1024 * 1024
+/** Decoding and parsing a line takes up to five times its size. */
+const HUGE_LINE_BYTES = 16 * 1024 * 1024
 const CHUNK_BYTES = 512 * 1024
 const HEAD_BYTES = 640
 const LEAST_CUT_BYTES = 2048
@@ -20,6 +23,8 @@ export interface Cursor {
 
 export interface RowSink {
   readonly skim?: (head: string) => Skim
+  /** In a very long line, each long string may lose its middle. */
+  readonly needsOnlyEnds?: boolean
   readonly read: (row: unknown) => void
 }
 
@@ -78,7 +83,9 @@ const parseUpTo = (line: Buffer, { before, closing }: Cut): unknown => {
   }
 }
 
-const readLine = (bytes: Buffer, start: number, end: number, sink: RowSink, cursor: Cursor): void => {
+const readLine = (bytes: Buffer, start: number, lineEnd: number, sink: RowSink, cursor: Cursor): void => {
+  const isHuge = sink.needsOnlyEnds && lineEnd - start > HUGE_LINE_BYTES
+  const end = isHuge ? start + shortenStrings(bytes.subarray(start, lineEnd)) : lineEnd
   const isLong = end - start > HEAD_BYTES && bytes[end - 1] === CLOSING_BRACE
   const skim = isLong ? sink.skim?.(bytes.toString("latin1", start, start + HEAD_BYTES)) : undefined
   cursor.lines++

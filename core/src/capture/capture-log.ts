@@ -1,5 +1,5 @@
 import type { Timestamp } from "../calendar.ts"
-import { appendLog, readText, replaceFile } from "../files.ts"
+import { appendLog, readLogLines, replaceFile } from "../files.ts"
 import { clip, oneLine } from "../text.ts"
 
 export interface CaptureResult {
@@ -37,7 +37,7 @@ export const logCapture = (file: string, at: Timestamp, result: CaptureResult): 
 export const dropFromLog = (file: string, sessionIds: ReadonlyArray<string>): void => {
   const dropped = new Set(sessionIds.map((id) => `session=${id}`))
   for (const generation of [file, `${file}.1`]) {
-    const lines = readText(generation)?.split("\n") ?? []
+    const lines = readLogLines(generation)
     const kept = lines.filter((line) => !dropped.has(line.split(" ")[2] ?? ""))
     if (kept.length < lines.length) replaceFile(generation, kept.join("\n"))
   }

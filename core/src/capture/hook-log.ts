@@ -1,6 +1,6 @@
 import { timestampAt } from "../calendar.ts"
 import { pathsOf } from "../config/paths.ts"
-import { appendLog, readText } from "../files.ts"
+import { appendLog, readLogLines } from "../files.ts"
 import { clip, oneLine } from "../text.ts"
 
 export const logHookFailure = (root: string, event: string, cause: string): void => {
@@ -13,6 +13,4 @@ export const logHookFailure = (root: string, event: string, cause: string): void
 
 /** The log's lines from `since` on, oldest first. */
 export const hookFailures = (root: string, since: number): Array<string> =>
-  (readText(pathsOf(root).hookLog) ?? "")
-    .split("\n")
-    .filter((line) => Date.parse(line.split(" ", 1)[0] ?? "") >= since)
+  readLogLines(pathsOf(root).hookLog).filter((line) => Date.parse(line.split(" ", 1)[0] ?? "") >= since)

@@ -3,7 +3,8 @@ import { join } from "node:path"
 import type { AgentName } from "../agents/agent.ts"
 import type { HookEvent, Wait } from "../agents/hook-event.ts"
 import { agentPidOf } from "../agents/identity.ts"
-import { listFolder, readJson, statIfPresent, writeCache } from "../files.ts"
+import { listFolder, readCache, statIfPresent, writeCache } from "../files.ts"
+import { isRecent } from "../recent.ts"
 import { isSafeFileId } from "../store/task/identity.ts"
 import { errorCode } from "../thrown.ts"
 import { type OwnState, ownStateOf } from "./own-state.ts"
@@ -40,10 +41,7 @@ const LAG_MILLISECONDS = 3000
 
 const fileOf = (folder: string, id: string): string => join(folder, `${id}.json`)
 
-const read = (file: string): Presence | undefined => {
-  const stored = readJson(file) as Presence | undefined
-  return typeof stored?.seenAt === "number" && typeof stored.folder === "string" ? stored : undefined
-}
+const read: (file: string) => Presence | undefined = readCache
 
 export const isWaiting = (state: SessionState): state is Wait => state !== "working" && state !== "idle"
 
@@ -76,7 +74,7 @@ export const notePresence = (folder: string, event: HookEvent, now: number): voi
   const state = stateAfter(event, before)
   // A prompt or a request is always a new one, as no hook marks the end of one that was interrupted.
   const goesOn = before?.state === state && kind !== "prompt" && !(kind === "wait" && event.tool)
-  if (goesOn && kind === "tool-end" && now - before.seenAt < MINUTE) return
+  if (goesOn && kind === "tool-end" && isRecent(before.seenAt, now, MINUTE)) return
   const presence: Presence = {
     id,
     agent: event.agent ?? before?.agent,
@@ -118,8 +116,8 @@ const upToDate = (presence: Presence): Presence => {
 
 const isAlive = ({ pid, state, seenAt }: Presence, now: number): boolean =>
   pid === undefined
-    ? now - seenAt < (isWaiting(state) ? PATIENCE.waiting : PATIENCE.working)
-    : now - seenAt < PATIENCE.withProcess && isRunning(pid)
+    ? isRecent(seenAt, now, isWaiting(state) ? PATIENCE.waiting : PATIENCE.working)
+    : isRecent(seenAt, now, PATIENCE.withProcess) && isRunning(pid)
 
 /** The latest to show life first. */
 export const presencesIn = (folder: string, now: number): Presences => {

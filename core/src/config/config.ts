@@ -2,7 +2,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { attempt, NotFound, type Outcome, type Problem, Refused, Unreadable } from "../errors.ts"
-import { hashText, readJson, readText, writeCache } from "../files.ts"
+import { hashText, readCache, readText, writeCache } from "../files.ts"
 import { bundleFolder, entryFile } from "../install.ts"
 import { Journal } from "../store/journal.ts"
 import { didYouMean } from "../suggest.ts"
@@ -57,7 +57,7 @@ const make = ({ config: file, decodedSettings }: Paths, journal: Journal["Servic
   const readSettings = (): Settings => {
     const text = readText(file) ?? ""
     const key = hashText(`${bundleFolder}\n${text}`)
-    if (bundleFolder) last ??= readJson(decodedSettings) as Decoded | undefined
+    if (bundleFolder) last ??= readCache<Decoded>(decodedSettings)
     if (last?.key === key) return last.settings
     last = { key, settings: parseConfig(text, file).settings }
     if (bundleFolder) writeCache(decodedSettings, last)

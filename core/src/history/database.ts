@@ -1,10 +1,9 @@
-import { Database } from "bun:sqlite"
+import { constants, Database } from "bun:sqlite"
 import { closeSync, existsSync, openSync } from "node:fs"
 import { dirname } from "node:path"
 import { Refused } from "../errors.ts"
 import { ensureFolder } from "../files.ts"
 import { rename } from "../rename.ts"
-import { errorCode } from "../thrown.ts"
 
 /** Each takes the file from the version at its index to the next. Add to the end, and never edit one. */
 const MIGRATIONS: ReadonlyArray<string> = [
@@ -66,6 +65,9 @@ export const openDatabase = (file: string, { create }: { readonly create: boolea
   const database = new Database(create || existsSync(file) ? file : ":memory:", { strict: true })
   try {
     database.run("PRAGMA busy_timeout = 30000; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000")
+    // With the log's files left in place, empty, history can be read where nothing may be created.
+    database.fileControl(constants.SQLITE_FCNTL_PERSIST_WAL, 1)
+    database.run("PRAGMA journal_size_limit = 0")
     // Mapping spares a question the copying of pages. A sync would touch them all, and hold them in memory.
     if (!create) database.run(`PRAGMA mmap_size = ${MAPPED_BYTES}`)
     if (versionOf(database) !== MIGRATIONS.length) migrate(database, file)
@@ -81,9 +83,6 @@ export const scrub = (database: Database): void => {
   // Until its segments are merged, the index holds deleted words and a note that they are deleted.
   database.run("INSERT INTO words (words) VALUES ('optimize'); VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 }
-
-export const isCorruption = (error: unknown): boolean =>
-  /^SQLITE_(?:CORRUPT|NOTADB)/.test(errorCode(error) ?? "")
 
 /** A damaged history may hold sessions that exist nowhere else, so it is kept. Returns its new name. */
 export const setAside = (file: string): string => {

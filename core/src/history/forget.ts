@@ -1,17 +1,11 @@
 import type { Database } from "bun:sqlite"
 import { Unreadable } from "../errors.ts"
 import { formatJson, readJson, stageFile, statIfPresent } from "../files.ts"
-import { firstVersion, list, maybe, number, struct, text } from "../shape.ts"
 import { scrub } from "./database.ts"
-import { type Forgetting, forgottenBefore } from "./forgotten.ts"
+import { type Forgetting, forgottenBefore, isForgottenFile } from "./forgotten.ts"
 import type { SessionRow } from "./scope.ts"
 import { reslice } from "./slices.ts"
 import { deleteEvents, dropIfEmpty } from "./writer.ts"
-
-const isForgottenFile = struct({
-  version: firstVersion,
-  rules: list(struct({ sessionId: maybe(text), folder: maybe(text), before: maybe(number) })),
-})
 
 /** They are kept apart from the database, so that rebuilding it brings nothing back. */
 export const readForgotten = (file: string): ReadonlyArray<Forgetting> => {

@@ -1,3 +1,4 @@
+import { firstVersion, list, maybe, number, type Shape, struct, text } from "../shape.ts"
 import { isWithin, type Located } from "./project.ts"
 
 /** One `forget`. It covers the events that meet every condition it has. */
@@ -7,6 +8,11 @@ export interface Forgetting {
   /** Epoch milliseconds. */
   readonly before?: number | undefined
 }
+
+export const isForgottenFile: Shape<{ readonly rules: ReadonlyArray<Forgetting> }> = struct({
+  version: firstVersion,
+  rules: list(struct({ sessionId: maybe(text), folder: maybe(text), before: maybe(number) })),
+})
 
 /** The time before which nothing of this session may be kept: 0 when all may, Infinity when nothing ever may. */
 export const forgottenBefore = (

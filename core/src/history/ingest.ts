@@ -6,7 +6,7 @@ import { FORMATS } from "../agents/formats.ts"
 import { type Cursor, isResumable, readRows, startCursor } from "../agents/rows.ts"
 import type { ReaderState, SessionFacts, Skim } from "../agents/transcript.ts"
 import { oneLine } from "../text.ts"
-import { messageOf } from "../thrown.ts"
+import { ifPossible, messageOf } from "../thrown.ts"
 import { advance, type Stage } from "./activity.ts"
 import { type Forgetting, forgottenBefore, isWithheld } from "./forgotten.ts"
 import { makePrivacy, type Privacy, type PrivacySettings } from "./privacy.ts"
@@ -93,7 +93,7 @@ const fingerprintOf = (path: string, offset: number): string => {
 }
 
 const savedBookmark = ({ path, bookmark }: Job): Bookmark | undefined => {
-  const saved: Bookmark | null = JSON.parse(bookmark ?? "null")
+  const saved = ifPossible((): Bookmark | null => JSON.parse(bookmark ?? "null"))
   return saved && fingerprintOf(path, saved.cursor.offset) === saved.fingerprint ? saved : undefined
 }
 
@@ -204,6 +204,7 @@ export const makeIngester = (rules: Rules): ((job: Job, deliver: Deliver) => Pro
 
     const reading = { path, state, emit, isFull: false }
     const sink = {
+      needsOnlyEnds: true,
       skim: (head: string): Skim => format.skim(head, reading),
       read: (row: unknown): void => format.read(row, reading),
     }

@@ -1,4 +1,5 @@
 import type { EventKind, PlanItem, SessionEvent } from "../agents/events.ts"
+import { ifPossible } from "../thrown.ts"
 import { type Intent, intentOf, type Phase, runsTests } from "./activity.ts"
 import type { Privacy } from "./privacy.ts"
 
@@ -165,4 +166,6 @@ export const withLargestTokens = (kept: StoredEvent, other: StoredEvent): Stored
 export const revised = (earlier: StoredEvent, later: StoredEvent): StoredEvent =>
   withLargestTokens({ ...later, at: earlier.at, phase: earlier.phase }, earlier)
 
-export const detailOf = ({ detail }: Pick<StoredEvent, "detail">): Detail => JSON.parse(detail ?? "{}")
+export const detailOf = ({ detail }: Pick<StoredEvent, "detail">): Detail =>
+  // SQLite does not notice damage within a value.
+  ifPossible(() => JSON.parse(detail ?? "{}")) ?? {}

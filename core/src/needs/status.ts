@@ -1,14 +1,16 @@
 import { utimesSync } from "node:fs"
 import { chooseTask, placeOf } from "../capture/choose-task.ts"
 import type { Paths } from "../config/paths.ts"
-import { readJson, statIfPresent } from "../files.ts"
+import { readCache, statIfPresent } from "../files.ts"
 import { startInBackground } from "../install.ts"
 import { refreshIfStale } from "../outside/cache.ts"
+import { isRecent } from "../recent.ts"
 import { readDismissed } from "../scanner/dismissed.ts"
 import type { Scan } from "../scanner/pending.ts"
 import { openCatalog } from "../store/task/catalog.ts"
 import type { TaskHead } from "../store/task/task.ts"
 import { clip, count, oneLine } from "../text.ts"
+import { ifPossible } from "../thrown.ts"
 import { type PendingRow, pendingRows } from "../views/pending.ts"
 import { attentionOf } from "./attention.ts"
 
@@ -27,12 +29,15 @@ const SCAN_GOOD_MILLISECONDS = 5 * 60_000
 
 /** From the last scan. An old one is renewed for next time. */
 const lastPending = (paths: Paths, now: number): Array<PendingRow> => {
-  const scan = readJson(paths.lastScan) as Scan | undefined
-  if (!Array.isArray(scan?.repos)) return []
-  if (now - (statIfPresent(paths.lastScan)?.mtimeMs ?? now) > SCAN_GOOD_MILLISECONDS) {
+  const scan = readCache<Scan>(paths.lastScan)
+  if (scan === undefined) return []
+  if (!isRecent(statIfPresent(paths.lastScan)?.mtimeMs ?? now, now, SCAN_GOOD_MILLISECONDS)) {
     // Touched first, so that the prompts of ten terminals start one scan.
-    utimesSync(paths.lastScan, now / 1000, now / 1000)
-    startInBackground(paths.root, ["scan"])
+    // Where that cannot be done, a new scan could not be kept either.
+    ifPossible(() => {
+      utimesSync(paths.lastScan, now / 1000, now / 1000)
+      startInBackground(paths.root, ["scan"])
+    })
   }
   return pendingRows(scan, [], readDismissed(paths.dismissed))
 }

@@ -1,8 +1,17 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import type { Paths } from "../config/home.ts"
-import { ensureFolder, hashText, listFolder, readJson, replaceFile, statIfPresent } from "../files.ts"
+import {
+  ensureFolder,
+  hashText,
+  listFolder,
+  readCache,
+  replaceFile,
+  sealed,
+  statIfPresent,
+} from "../files.ts"
 import { startInBackground } from "../install.ts"
+import { isRecent } from "../recent.ts"
 import { CONNECTOR_DEFAULTS, CONNECTOR_NAME, type Connector, isDue, type RunRecord } from "./connector.ts"
 import { type ConnectorHealth, healthOf } from "./health.ts"
 import { millisecondsOf, type Outside } from "./outside.ts"
@@ -32,12 +41,12 @@ const claimsFolder = (paths: Paths, name: string): string => join(paths.connecto
 
 /** What another command printed under the same name does not count. */
 export const readRun = (paths: Paths, { name, command }: Connector): RunRecord | undefined => {
-  const stored = readJson(recordFile(paths, name)) as { of?: string; run?: RunRecord } | undefined
+  const stored = readCache<{ readonly of: string; readonly run: RunRecord }>(recordFile(paths, name))
   return stored?.of === hashText(command) ? stored.run : undefined
 }
 
 export const writeRun = (paths: Paths, { name, command }: Connector, run: RunRecord): void =>
-  replaceFile(recordFile(paths, name), JSON.stringify({ of: hashText(command), run }))
+  replaceFile(recordFile(paths, name), sealed({ of: hashText(command), run }))
 
 export const forgetRun = (paths: Paths, name: string): void => {
   for (const path of [recordFile(paths, name), claimsFolder(paths, name)])
@@ -71,8 +80,11 @@ const claim = (paths: Paths, connector: Connector, last: RunRecord | undefined, 
   const claims = listFolder(folder)
   const earlier = claims.filter((name) => name.startsWith(`${after}.`))
   const isLive = (name: string): boolean =>
-    Math.abs(now - (statIfPresent(join(folder, name))?.mtimeMs ?? 0)) <
-    (connector.timeoutSeconds + CLAIM_GRACE_SECONDS) * 1000
+    isRecent(
+      statIfPresent(join(folder, name))?.mtimeMs ?? 0,
+      now,
+      (connector.timeoutSeconds + CLAIM_GRACE_SECONDS) * 1000,
+    )
   if (earlier.some(isLive)) return false
   ensureFolder(folder)
   writeFileSync(join(folder, `${after}.${earlier.length}`), "", { flag: "wx" })

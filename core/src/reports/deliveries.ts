@@ -2,6 +2,7 @@ import { existsSync } from "node:fs"
 import type { Paths } from "../config/home.ts"
 import type { Settings } from "../config/settings.ts"
 import { formatJson, readJson, stageFile } from "../files.ts"
+import { number, struct, text } from "../shape.ts"
 import type { ReportFormat } from "../worklog/records.ts"
 import { reportFile } from "../worklog/saved.ts"
 
@@ -25,9 +26,11 @@ export const DAY_MILLISECONDS = 86_400_000
 const FIRST_WAIT_MINUTES = 5
 const LONGEST_WAIT_MINUTES = 240
 
+const isDelivery = struct({ report: text, format: text, destination: text, state: text, askedAt: number })
+
 export const readDeliveries = (paths: Paths): Array<Delivery> => {
   const stored = readJson(paths.deliveries)
-  return Array.isArray(stored) ? stored : []
+  return Array.isArray(stored) ? stored.filter((delivery): boolean => isDelivery(delivery)) : []
 }
 
 type Key = Pick<Delivery, "report" | "destination">

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, rmSync, type Stats, statSync } from "node:fs"
 import { join } from "node:path"
 import { userHome } from "../config/locations.ts"
-import { listFolder, readJson, writeCache } from "../files.ts"
+import { listFolder, readCache, writeCache } from "../files.ts"
 import { ifPossible } from "../thrown.ts"
 
 /** Where one answer is kept between scans. */
@@ -58,7 +58,7 @@ const fingerprint = (paths: ReadonlyArray<string>, stat: Stat, settledBefore = I
 export const recall = <A>(slot: Slot | undefined): A | undefined =>
   slot &&
   ifPossible(() => {
-    const { files, top, paths, print, value } = readJson(slot.file) as Memo<A>
+    const { files, top, paths, print, value } = readCache(slot.file) as Memo<A>
     const start = `${slot.key} ${fingerprint(files, followingLinks)} `
     return print.startsWith(start) && print === start + fingerprint(paths, under(top)) ? value : undefined
   })

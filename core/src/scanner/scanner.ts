@@ -7,7 +7,7 @@ import * as Layer from "effect/Layer"
 import { Config } from "../config/config.ts"
 import { Home, type Paths } from "../config/home.ts"
 import type { Outcome, Problem } from "../errors.ts"
-import { hashText, readJson, statIfPresent, writeCache } from "../files.ts"
+import { hashText, readCache, statIfPresent, writeCache } from "../files.ts"
 import { compareText } from "../text.ts"
 import { closedFolder, deletableOf, type Inspected, statusesOf } from "./assemble.ts"
 import { type Discovery, discover } from "./discover.ts"
@@ -78,7 +78,7 @@ const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
       problems,
     } = yield* config.settingsOrDefaults
     const { repositories, closed } = discover(withRoots ? roots : [], folders, scan)
-    const known = (readJson(verdictsFile) ?? {}) as Record<string, Verdicts>
+    const known = readCache<Record<string, Verdicts>>(verdictsFile) ?? {}
     // What leads to a deletion, or to a task's end, is always read afresh.
     const remembers = withRoots && !listMerged
     const memoFor = (kind: Job["kind"], path: string): string | undefined =>
@@ -154,8 +154,8 @@ const make = (paths: Paths, config: Config["Service"]): ScannerMethods => {
     }),
     last: Effect.sync(() => {
       const savedAt = statIfPresent(scanFile)?.ctimeMs
-      if (savedAt !== cached?.savedAt) cached = { savedAt, scan: readJson(scanFile) as Scan | undefined }
-      return Array.isArray(cached?.scan?.repos) ? cached.scan : undefined
+      if (savedAt !== cached?.savedAt) cached = { savedAt, scan: readCache<Scan>(scanFile) }
+      return cached?.scan
     }),
   }
 }

@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import type { Paths } from "../config/paths.ts"
 import { ensureFolder, listFolder, statIfPresent } from "../files.ts"
+import { list, maybe, number, struct, text } from "../shape.ts"
 import { isSafeFileId } from "../store/task/identity.ts"
 
 /** A checkout, and the main checkout of its repository. */
@@ -35,9 +36,19 @@ const folderOf = (paths: Paths): string => join(paths.snapshots, "lines")
 
 const fileOf = (paths: Paths, id: string): string => join(folderOf(paths), id + ENDING)
 
+const isMark = struct({
+  at: number,
+  moment: text,
+  folder: text,
+  repository: text,
+  commit: maybe(text),
+  failure: maybe(text),
+  files: maybe(list(text)),
+})
+
 const parseMark = (row: string): Array<Mark> => {
   try {
-    return row === "" ? [] : [JSON.parse(row)]
+    return row === "" ? [] : [JSON.parse(row)].filter((mark): boolean => isMark(mark))
   } catch {
     // A full disk can cut a row short.
     return []

@@ -5,6 +5,7 @@ import type { Settings } from "../config/settings.ts"
 import { formatJson, readJson, replaceFile } from "../files.ts"
 import { isWithin } from "../history/project.ts"
 import { enclosingCheckout, mainPathOf } from "../scanner/checkout.ts"
+import { flag, list, struct, text } from "../shape.ts"
 import { SNAPSHOT_DEFAULTS } from "./defaults.ts"
 import type { Place } from "./marks.ts"
 
@@ -22,8 +23,12 @@ export interface Rules {
 
 export const MEGABYTE = 1024 * 1024
 
-export const readSwitches = (paths: Paths): Switches =>
-  (readJson(paths.snapshotsOn) as Switches | undefined) ?? { everywhere: false, except: [] }
+const isSwitches = struct({ everywhere: flag, except: list(text) })
+
+export const readSwitches = (paths: Paths): Switches => {
+  const stored = readJson(paths.snapshotsOn)
+  return isSwitches(stored) ? stored : { everywhere: false, except: [] }
+}
 
 export const isOn = ({ everywhere, except }: Switches, repository: string): boolean =>
   everywhere !== except.includes(repository)

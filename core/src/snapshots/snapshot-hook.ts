@@ -3,8 +3,9 @@ import type { HookEvent } from "../agents/hook-event.ts"
 import { canonicalPath } from "../config/locations.ts"
 import type { Paths } from "../config/paths.ts"
 import { readJson, replaceFile, statIfPresent } from "../files.ts"
-import { type Forgetting, forgottenBefore } from "../history/forgotten.ts"
+import { forgottenBefore, isForgottenFile } from "../history/forgotten.ts"
 import { startInBackground } from "../install.ts"
+import { isRecent } from "../recent.ts"
 import { isSafeFileId } from "../store/task/identity.ts"
 import { OutOfTime } from "./git.ts"
 import { marksOf } from "./marks.ts"
@@ -18,7 +19,7 @@ const PRUNE_EVERY_MILLISECONDS = 60 * 60_000
 const pruneIfDue = (paths: Paths, now: number): void => {
   const stamp = join(paths.snapshots, "pruned")
   const last = statIfPresent(stamp)?.mtimeMs
-  if (last !== undefined && now - last < PRUNE_EVERY_MILLISECONDS) return
+  if (last !== undefined && isRecent(last, now, PRUNE_EVERY_MILLISECONDS)) return
   replaceFile(stamp, "")
   if (last !== undefined) startInBackground(paths.root, ["snapshots", "prune"])
 }
@@ -36,9 +37,10 @@ export const snapshotAt = async (
   const { folder, repository } = place
   const rules = readRules(paths)
   if (isExcluded(rules, place) || isExcluded(rules, { folder: canonicalPath(cwd), repository })) return
-  const forgotten = readJson(paths.forgotten) as { readonly rules: ReadonlyArray<Forgetting> } | undefined
+  const forgotten = statIfPresent(paths.forgotten) ? readJson(paths.forgotten) : { version: 1, rules: [] }
+  if (!isForgottenFile(forgotten)) throw new Error(`${paths.forgotten} is damaged; mend or remove it`)
   const at = Date.now()
-  if (at < forgottenBefore(forgotten?.rules ?? [], { id, folder, repository })) return
+  if (at < forgottenBefore(forgotten.rules, { id, folder, repository })) return
 
   const mark = { at, moment: kind === "prompt" ? "before" : "after", folder, repository } as const
   try {

@@ -1,7 +1,15 @@
 import { accessSync, constants, lstatSync, rmSync, type Stats } from "node:fs"
 import { dirname, join, relative } from "node:path"
 import type { Paths } from "../config/paths.ts"
-import { ensureFolder, hashText, readJson, replaceFile, statIfPresent, writeCache } from "../files.ts"
+import {
+  ensureFolder,
+  hashText,
+  readCache,
+  readJson,
+  replaceFile,
+  statIfPresent,
+  writeCache,
+} from "../files.ts"
 import { checkoutAt, isGitFolder } from "../scanner/checkout.ts"
 import { errorCode } from "../thrown.ts"
 import { callGit, GitFailure } from "./git.ts"
@@ -155,7 +163,7 @@ export const storeTree = async (
 
   // While the same files count and the index is as it was left, only the touched and the unheld need a look.
   const memoFile = join(dirname(index), "memo.json")
-  const memo = readJson(memoFile) as Memo | undefined
+  const memo = readCache<Memo>(memoFile)
   const keyNow = (): string => {
     const stats = statIfPresent(index)
     return JSON.stringify([hashText(listing.output), closed, stats?.ino, stats?.size, stats?.ctimeMs])

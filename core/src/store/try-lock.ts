@@ -1,7 +1,8 @@
 import { Database } from "bun:sqlite"
+import { truncateSync } from "node:fs"
 import { dirname } from "node:path"
 import { ensureFolder } from "../files.ts"
-import { errorCode } from "../thrown.ts"
+import { errorCode, isCorruption } from "../thrown.ts"
 
 // Apart from lock.ts so that hooks, which do without Effect, need not load it.
 
@@ -18,6 +19,9 @@ export const tryToLock = (file: string): Database | undefined => {
   } catch (error) {
     database.close()
     if (errorCode(error) === "SQLITE_BUSY") return undefined
-    throw error
+    if (!isCorruption(error)) throw error
+    // Something else wrote to the file. Nobody can hold it as it is.
+    truncateSync(file)
+    return tryToLock(file)
   }
 }

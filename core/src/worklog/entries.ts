@@ -103,7 +103,7 @@ export const appendingOf = (paths: Paths, entry: Entry): FileChange => {
 
 const parseEntry = (heading: string, lines: ReadonlyArray<string>): Entry | undefined => {
   const [, start = "", kind = "note"] =
-    /^## (\d{4}-\d\d-\d\d[T ]\d\d:\S+)(?: +(.+?))?\s*$/.exec(heading) ?? []
+    /^## (\d{4}-\d\d-\d\d[T ]\d\d:\S+)(?: +(\S.*))?$/.exec(heading.trimEnd()) ?? []
   if (Number.isNaN(Date.parse(start))) return undefined
   const FIELD = /^- ([^\s:]+): (.*)$/s
   const textAt = lines.findIndex((line) => line.trim() !== "" && !FIELD.test(line))

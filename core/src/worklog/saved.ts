@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync } from "node:fs"
 import { basename, join } from "node:path"
+import { type Fields, fieldsOf } from "../agents/loose.ts"
 import type { Paths } from "../config/home.ts"
 import { withTilde } from "../config/locations.ts"
 import { Refused } from "../errors.ts"
@@ -12,8 +13,7 @@ export const reportFile = (paths: Paths, name: string, format: ReportFormat): st
 
 const hashesFileOf = (paths: Paths): string => join(paths.reports, ".written.json")
 
-const readHashes = (paths: Paths): Readonly<Record<string, string>> =>
-  (readJson(hashesFileOf(paths)) ?? {}) as Readonly<Record<string, string>>
+const readHashes = (paths: Paths): Fields => fieldsOf(readJson(hashesFileOf(paths)))
 
 const draftKey = (file: string): string => `${basename(file)} draft`
 

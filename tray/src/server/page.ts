@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { Home } from "@ledge/core/config/home.ts"
 import type { Outcome } from "@ledge/core/errors.ts"
-import { hashText, readJson, writeCache } from "@ledge/core/files.ts"
+import { hashText, readCache, writeCache } from "@ledge/core/files.ts"
 import { bunCommand, installRoot } from "@ledge/core/install.ts"
 import { runProgram } from "@ledge/core/process.ts"
 import * as Effect from "effect/Effect"
@@ -25,8 +25,8 @@ const sourcesKey = (): string =>
 export const loadPage: Outcome<Page, Home> = Effect.gen(function* () {
   const file = join((yield* Home).cache, "panel.json")
   const key = sourcesKey()
-  const cached = readJson(file) as { readonly key?: string; readonly page?: Page } | undefined
-  if (cached?.key === key && cached.page) return cached.page
+  const cached = readCache<{ readonly key: string; readonly page: Page }>(file)
+  if (cached?.key === key) return cached.page
   const page: Page = JSON.parse(yield* runProgram(bunCommand("panel/build.ts"), { cwd: installRoot }))
   writeCache(file, { key, page })
   return page

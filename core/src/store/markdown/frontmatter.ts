@@ -2,6 +2,7 @@ import type * as Yaml from "yaml"
 import { Unreadable } from "../../errors.ts"
 import { lineAt } from "../../files.ts"
 import { entryFile } from "../../install.ts"
+import { ifPossible } from "../../thrown.ts"
 import type { Document, Splice } from "./document.ts"
 import type * as Library from "./yaml.ts"
 
@@ -50,12 +51,18 @@ const scalarText = (source: string, node: Yaml.Scalar.Parsed, isProse: boolean):
   return (node.source + tail).trim() || undefined
 }
 
-let last: { readonly source: string; readonly parsed: Yaml.Document.Parsed } | undefined
+/** The library needs a hundred times the text's size in memory, and resolves aliases in quadratic time. */
+const MAX_CHARACTERS = 128_000
 
-/** One write reads the same frontmatter several times over. */
-const parseYaml = (source: string): Yaml.Document.Parsed => {
+let last: { readonly source: string; readonly parsed: Yaml.Document.Parsed | undefined } | undefined
+
+/** One write reads the same frontmatter several times over. The library throws only when its stack overflows. */
+const parseYaml = (source: string): Yaml.Document.Parsed | undefined => {
   if (last?.source !== source)
-    last = { source, parsed: yaml().parseDocument(source, { prettyErrors: false, uniqueKeys: false }) }
+    last = {
+      source,
+      parsed: ifPossible(() => yaml().parseDocument(source, { prettyErrors: false, uniqueKeys: false })),
+    }
   return last.parsed
 }
 
@@ -69,7 +76,10 @@ export const readFrontmatter = (document: Document, file: string): Frontmatter =
   const unreadable = (offset: number, cause: string): Unreadable =>
     Unreadable.at({ file, line: Math.min(start + lineAt(source, offset), end), cause })
 
+  if (source.length > MAX_CHARACTERS)
+    throw unreadable(0, "the frontmatter is over 128,000 characters; move long text into a section")
   const parsed = parseYaml(source)
+  if (parsed === undefined) throw unreadable(0, "the frontmatter is nested too deeply")
   const [error] = parsed.errors
   if (error) throw unreadable(error.pos[0], `invalid YAML: ${error.message}; text with : or [ needs quotes`)
   const fields = new Map<string, Field>()

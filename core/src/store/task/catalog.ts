@@ -3,7 +3,7 @@ import { version } from "../../../../package.json"
 import type { Paths } from "../../config/home.ts"
 import { userHome } from "../../config/locations.ts"
 import { type Problem, Unreadable } from "../../errors.ts"
-import { hashText, listFolder, readJson, readText, statIfPresent, writeCache } from "../../files.ts"
+import { hashText, listFolder, readCache, readText, statIfPresent, writeCache } from "../../files.ts"
 import { copiesFolder, type Membership, readMemberships } from "../../team/membership.ts"
 import { isSamePerson } from "../../team/person.ts"
 import { sharedFields, sharedTask } from "../../team/sharing.ts"
@@ -152,14 +152,14 @@ export const openCatalog = (paths: Paths): Catalog => {
   const key = `${version} ${CACHE_LAYOUT} ${userHome()}`
   let entries: Map<string, Entry> | undefined
 
-  const readCache = (): Map<string, Entry> => {
-    const cache = readJson(cacheFile) as CacheFile | undefined
-    const cached = cache?.key === key && Array.isArray(cache.entries) ? cache.entries : []
+  const cachedEntries = (): Map<string, Entry> => {
+    const cache = readCache<CacheFile>(cacheFile)
+    const cached = cache?.key === key ? cache.entries : []
     return new Map(cached.map((entry: Entry) => [(entry.head ?? entry.problem)?.file ?? "", entry]))
   }
 
   const list = (): Listing => {
-    const known = entries ?? readCache()
+    const known = entries ?? cachedEntries()
     const settledBefore = Date.now() - SETTLE_MILLISECONDS
     let hasChanged = false
     entries = new Map()
