@@ -248,3 +248,21 @@ test("latest is never another checkout's session, and prune --all needs a yes", 
   expect(box.ledge("snapshots", "prune", "--all").code).toBe(1)
   expect(box.json("snapshots", "prune", "--all", "--yes").removed).toHaveLength(2)
 })
+
+test("a restore names the sessions whose later work it would take", () => {
+  const { box, turn, restore } = project()
+  turn("echo 0 > z", "s0")
+  turn("echo 1 > a")
+  turn("echo 2 > b", "s2")
+  expect(restore().caveats).toEqual([expect.stringContaining("Session s2")])
+  expect(box.json("restore", "s2", "--turn", "1").caveats).toEqual([])
+})
+
+test("a --repo that is not there never means the repository around it", () => {
+  const { box, cwd, turn } = project()
+  turn("echo 1 > a")
+  for (const words of [["forget"], ["snapshots", "prune", "--all"]])
+    box.must(["ledge", ...words, "--repo", "api", "--yes"], { cwd })
+  expect(box.run(["ledge", "snapshots", "take", "--repo", "api"], { cwd }).code).toBe(2)
+  expect(box.json("snapshots").lines).toHaveLength(1)
+})

@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs"
 import { timestampAt } from "@ledge/core/calendar.ts"
 import { Config } from "@ledge/core/config/config.ts"
 import { Home, type Paths } from "@ledge/core/config/home.ts"
 import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
 import { attempt, attemptAsync, NotFound, type Outcome, Refused } from "@ledge/core/errors.ts"
-import { repositoryOf } from "@ledge/core/history/project.ts"
+import { typedRepository } from "@ledge/core/history/project.ts"
 import { endOf, linesOf, type Place } from "@ledge/core/snapshots/marks.ts"
 import { withShownPath } from "@ledge/core/snapshots/names.ts"
 import { bytesIn, prune } from "@ledge/core/snapshots/prune.ts"
@@ -30,7 +31,7 @@ import { agreeTo, YES_FLAG } from "./agreement.ts"
 const REPO_FLAG = { repo: { value: "path", help: "only this repository, with its worktrees" } } as const
 
 const repositoryAt = (typed: string | undefined): string | undefined =>
-  typed === undefined ? undefined : repositoryOf(absolutePath(typed, "."))
+  typed === undefined ? undefined : typedRepository(typed)
 
 const turnOf = (typed: string | undefined): Outcome<number | undefined> =>
   attempt(() => (typed === undefined ? undefined : numberOf(typed)))
@@ -38,7 +39,7 @@ const turnOf = (typed: string | undefined): Outcome<number | undefined> =>
 const checkoutAt = (paths: Paths, typed: string): Outcome<Place> =>
   attempt(() => {
     const folder = absolutePath(typed, ".")
-    const place = placeOf(folder)
+    const place = existsSync(folder) ? placeOf(folder) : undefined
     if (!place) throw new NotFound({ message: `${withTilde(folder)} is not in a git repository.` })
     if (isExcluded(readRules(paths), place))
       throw new Refused({ message: `privacy.exclude covers ${withTilde(place.folder)}.` })
@@ -196,7 +197,11 @@ const restore = command({
     })
     const { settings } = yield* (yield* Config).settingsOrDefaults
     const kept = `What it replaced is kept for ${count(settings.snapshots.keepDays, "day")}.`
-    return { json: done, text: () => restorationText(done), notices: done.undo ? [kept] : [] }
+    return {
+      json: done,
+      text: () => restorationText(done),
+      notices: [...done.caveats, ...(done.undo ? [kept] : [])],
+    }
   }),
 })
 

@@ -6,7 +6,7 @@ import { absolutePath, withTilde } from "@ledge/core/config/locations.ts"
 import { attempt, type Outcome, Refused } from "@ledge/core/errors.ts"
 import type { Forgetting } from "@ledge/core/history/forgotten.ts"
 import { History } from "@ledge/core/history/history.ts"
-import { repositoryOf } from "@ledge/core/history/project.ts"
+import { typedRepository } from "@ledge/core/history/project.ts"
 import { boundsOf, parseRange } from "@ledge/core/history/range.ts"
 import { findSession } from "@ledge/core/history/sessions.ts"
 import type { SyncResult } from "@ledge/core/history/sync.ts"
@@ -100,7 +100,7 @@ const forget = command({
     const rule: Forgetting =
       typed === undefined
         ? {
-            folder: flags.repo && repositoryOf(absolutePath(flags.repo, ".")),
+            folder: flags.repo && typedRepository(flags.repo),
             before: Math.min(Date.now(), flags.before === undefined ? Infinity : yield* timeOf(flags.before)),
           }
         : { sessionId: yield* sessionIdOf(typed) }

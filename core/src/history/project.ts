@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs"
 import { absolutePath, canonicalPath, isInside } from "../config/locations.ts"
 import { enclosingCheckout, mainPathOf } from "../scanner/checkout.ts"
 
@@ -8,6 +9,12 @@ const WORKTREE_PART = /[/\\](?:\.claude[/\\]worktrees|\.worktrees)[/\\].*$/
 export const repositoryOf = (folder: string): string => {
   const checkout = enclosingCheckout(folder)
   return checkout ? mainPathOf(checkout) : canonicalPath(folder).replace(WORKTREE_PART, "")
+}
+
+/** What `--repo` names. A path that is not there may be gone or mistyped, so it never means the repository around it. */
+export const typedRepository = (typed: string): string => {
+  const folder = absolutePath(typed, ".")
+  return existsSync(folder) ? repositoryOf(folder) : canonicalPath(folder)
 }
 
 export interface Located {

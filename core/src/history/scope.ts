@@ -5,7 +5,7 @@ import { absolutePath, canonicalPath } from "../config/locations.ts"
 import type { TaskHead } from "../store/task/task.ts"
 import { compareText, fold } from "../text.ts"
 import { projectName } from "../views/amounts.ts"
-import { isWithin, type Located, type ProjectSettings, projectFinder, repositoryOf } from "./project.ts"
+import { isWithin, type Located, type ProjectSettings, projectFinder, typedRepository } from "./project.ts"
 import { boundsOf } from "./range.ts"
 import type { SessionFilter } from "./records.ts"
 
@@ -40,7 +40,7 @@ const placeTest = (repo: string | undefined, projects: ProjectSettings): Scope["
   const projectOf = projectFinder(projects)
   if (Object.hasOwn(projects, repo)) return (place) => projectOf(place) === repo
   const folder = absolutePath(repo, ".")
-  const paths = [folder, canonicalPath(folder), repositoryOf(folder)]
+  const paths = [folder, canonicalPath(folder), typedRepository(repo)]
   const isName = !existsSync(folder)
   return (place) =>
     paths.some((path) => isWithin(place, path)) ||

@@ -34,6 +34,8 @@ export interface Restoration {
   /** What happened to each file, or in a preview what would. */
   readonly files: ReadonlyArray<Pick<FileChange, "path" | "kind">>
   readonly skipped: ReadonlyArray<Omission>
+  /** Whose work may go with it. */
+  readonly caveats: ReadonlyArray<string>
   /** Restoring this takes the restore back. */
   readonly undo?: string | undefined
 }

@@ -121,7 +121,7 @@ export const restore = async (
   target: Target,
   typedPaths: ReadonlyArray<string>,
   isPreview: boolean,
-): Promise<Restoration> => {
+): Promise<Omit<Restoration, "caveats">> => {
   const { folder, repository } = target
   const [vault, rules] = [vaultOf(paths, target), readRules(paths)]
   if (isExcluded(rules, target))

@@ -9,7 +9,7 @@ import { workingCheckout } from "../scanner/checkout.ts"
 import { matchSessionId } from "../store/session-id.ts"
 import { readSession } from "../store/session-record.ts"
 import { changedNames, diffOf, whyMissing } from "./changes.ts"
-import { isOfTurn, lineIds, linesOf, marksOf } from "./marks.ts"
+import { isOfTurn, lineIds, linesOf, type Mark, marksOf } from "./marks.ts"
 import type { Diff, Restoration, TurnDiff } from "./records.ts"
 import { restore, type Target } from "./restore.ts"
 import { snapshotsOf, type TurnSnapshots } from "./turns.ts"
@@ -79,7 +79,7 @@ export const turnDiff = (paths: Paths, id: string, n: number): Outcome<TurnDiff 
 const targetOf = async (
   paths: Paths,
   { id, turn, moment, isChangedOnly }: RestoreRequest,
-): Promise<Target> => {
+): Promise<Target & Pick<Mark, "at">> => {
   const [first] = marksOf(paths, id)
   if (first && !isOfTurn(first)) {
     if (first.commit) return { ...first, commit: first.commit, isUndo: first.moment === "restore" }
@@ -99,6 +99,13 @@ const targetOf = async (
 }
 
 export const restoreLine = (paths: Paths, request: RestoreRequest): Outcome<Restoration> =>
-  attemptAsync(async () =>
-    restore(paths, await targetOf(paths, request), request.paths ?? [], request.isPreview),
-  )
+  attemptAsync(async () => {
+    const target = await targetOf(paths, request)
+    const done = await restore(paths, target, request.paths ?? [], request.isPreview)
+    const isLater = (mark: Mark): boolean =>
+      isOfTurn(mark) && mark.folder === target.folder && mark.at > target.at
+    const caveats = (done.files.length > 0 ? linesOf(paths) : [])
+      .filter(({ id, marks }) => id !== request.id && marks.some(isLater))
+      .map(({ id }) => `Session ${id} has worked in this checkout since, so its changes may go too.`)
+    return { ...done, caveats }
+  })

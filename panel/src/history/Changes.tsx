@@ -141,6 +141,7 @@ export const Changes = (props: { readonly sessionId: string; readonly turn: numb
                   </For>
                   <More among={planned().files.length} />
                   <Omissions label="Left alone" of={planned().skipped} />
+                  <For each={planned().caveats}>{(caveat) => <p class="caveat">{caveat}</p>}</For>
                   <footer>
                     <button type="button" class="button quiet" onClick={() => setPreview(undefined)}>
                       Cancel
