@@ -45,14 +45,22 @@ export const packTarball = () => {
   return tarball
 }
 
-/** `bun add -g`, into the sandbox. */
-export const installGlobally = (box: Sandbox, spec: string) => {
+/** Puts the sandbox's global packages on its PATH, and gives the variables with which it can reach this machine's registry. */
+export const prepareToInstall = (box: Sandbox): Record<string, string> => {
   box.env.BUN_INSTALL = box.path(".bun")
   box.env.PATH = `${box.path(".bun/bin")}:${box.env.PATH}`
-  const cache = bun(ROOT, ["pm", "cache"])
-  bun(box.home, ["add", "-g", spec], {
-    BUN_INSTALL: box.path(".bun"),
-    BUN_INSTALL_CACHE_DIR: cache,
-    TMPDIR: scratch(),
-  })
+  const registry =
+    Bun.which("npm") && Bun.spawnSync(["npm", "config", "get", "registry"]).stdout.toString().trim()
+  const { NODE_EXTRA_CA_CERTS } = process.env
+  return {
+    BUN_INSTALL_CACHE_DIR: bun(ROOT, ["pm", "cache"]),
+    ...(registry && { BUN_CONFIG_REGISTRY: registry }),
+    ...(NODE_EXTRA_CA_CERTS && { NODE_EXTRA_CA_CERTS }),
+  }
+}
+
+/** `bun add -g`, into the sandbox. */
+export const installGlobally = (box: Sandbox, spec: string) => {
+  const env = prepareToInstall(box)
+  bun(box.home, ["add", "-g", spec], { ...env, BUN_INSTALL: box.path(".bun"), TMPDIR: scratch() })
 }

@@ -50,7 +50,7 @@ const showVersion = command({
   run: () => attempt(() => ({ json: { version }, text: () => version })),
 })
 
-const GROUPS: ReadonlyArray<CommandGroup> = [
+export const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "Look", commands: [...deskCommands, show, ...needsCommands, ...weekCommands, ...pendingCommands] },
   { title: "Tasks", commands: [...lifecycleCommands, suggest, edit, undo] },
   { title: "In a task", commands: contentCommands },
