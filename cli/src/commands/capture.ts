@@ -21,6 +21,7 @@ const pathOf = (typed: string | undefined): string | undefined => typed && absol
 
 const capture = command({
   name: "capture",
+  isInternal: true,
   summary: "Bring a session's record and task up to date",
   details: "Hooks run this for you. Without --session, it catches up on sessions that died without ending.",
   flags: {
@@ -54,6 +55,7 @@ const capture = command({
 
 const track = command({
   name: "track",
+  isInternal: true,
   summary: "Write a session's bare record, as a hook does",
   flags: { ...SESSION_FLAGS, ended: { help: "mark it ended" } },
   run: Effect.fnUntraced(function* ({ flags }) {

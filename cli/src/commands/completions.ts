@@ -102,6 +102,7 @@ export const completionCommands = (everyCommand: () => ReadonlyArray<Command>): 
   command({
     name: ASKED_BY_SCRIPTS,
     args: "[words...]",
+    isInternal: true,
     summary: "Print the choices for the last word; the shells call this",
     run: Effect.fnUntraced(function* ({ args }) {
       const expected = expectedAt(everyCommand(), args)

@@ -13,6 +13,7 @@ const loadBuiltins = (): typeof Builtins => require(entryFile("connectors/src/bu
 
 export const connectorBuiltin: Command = command({
   name: "connectors builtin",
+  isInternal: true,
   args: "<name> [args...]",
   summary: "Run a built-in connector, github or calendar, and print its items",
   details: [

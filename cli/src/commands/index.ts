@@ -2,7 +2,7 @@ import { attempt } from "@ledge/core/errors.ts"
 import { version } from "../../../package.json"
 import { findCommand } from "../arguments.ts"
 import { type Command, type CommandGroup, command } from "../command.ts"
-import { commandHelp, overview } from "../render/help.ts"
+import { commandHelp, everyCommand, overview } from "../render/help.ts"
 import { captureCommands } from "./capture.ts"
 import { completionCommands } from "./completions.ts"
 import { configCommands } from "./config.ts"
@@ -37,10 +37,14 @@ const help = command({
   name: "help",
   args: "[command...]",
   summary: "Explain Ledge, or one command",
-  run: ({ args }) =>
+  flags: { all: { help: "list every command, the internal ones too" } },
+  run: ({ args, flags }) =>
     attempt(() => {
       const topic = args.length > 0 ? findCommand(COMMANDS, args)[0] : undefined
-      return { json: topic ?? GROUPS, text: () => (topic ? commandHelp(topic, COMMANDS) : overview(GROUPS)) }
+      return {
+        json: topic ?? GROUPS,
+        text: () => (topic ? commandHelp(topic, COMMANDS) : (flags.all ? everyCommand : overview)(GROUPS)),
+      }
     }),
 })
 
@@ -55,10 +59,9 @@ export const GROUPS: ReadonlyArray<CommandGroup> = [
   { title: "Tasks", commands: [...lifecycleCommands, suggest, edit, undo] },
   { title: "In a task", commands: contentCommands },
   { title: "Agents", commands: [resume, handoff, ...sessionCommands, summarise, ...captureCommands] },
+  { title: "Work log", commands: workLogCommands },
   { title: "History", commands: [...historyCommands, exportCommand, ...syncCommands] },
   { title: "Snapshots", commands: snapshotCommands },
-  { title: "Connectors", commands: [...connectorCommands, connectorBuiltin] },
-  { title: "Work log", commands: workLogCommands },
   { title: "Team", commands: [...teamCommands, ...sharedTaskCommands] },
   { title: "Panel", commands: panelCommands },
   {
@@ -67,6 +70,8 @@ export const GROUPS: ReadonlyArray<CommandGroup> = [
       setup,
       doctor,
       ...configCommands,
+      ...connectorCommands,
+      connectorBuiltin,
       init,
       ...completionCommands(() => COMMANDS),
       help,

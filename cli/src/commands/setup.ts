@@ -54,6 +54,7 @@ export const setup: Command = command({
 
 export const init: Command = command({
   name: "init",
+  isInternal: true,
   summary: "Write the default settings and a sample task",
   details: "No other command needs it.",
   run: Effect.fnUntraced(function* () {
