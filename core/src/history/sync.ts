@@ -33,6 +33,9 @@ interface Known {
   readonly bookmark: string | null
 }
 
+/** No reading overlaps with the last commit, so an earlier one leaves it only this much. */
+const LAST_COMMIT_BYTES = 32 * 1024 * 1024
+
 const withheldStampOf = (privacy: PrivacySettings): string =>
   `withheld ${hashText(privacy.exclude.join("\n"))} `
 
@@ -135,6 +138,8 @@ export const syncTranscripts = async (
   const writer = openWriter(database, withheldStampOf(rules.privacy))
   const store = (batch: Batch): void => {
     writer.store(batch)
+    const left = total - done
+    if (left > LAST_COMMIT_BYTES && left - batch.progress <= LAST_COMMIT_BYTES) writer.commit()
     done += batch.progress
     onProgress?.(Math.min(done, total - 1), total)
     if (typeof batch.end === "object")
