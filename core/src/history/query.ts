@@ -63,11 +63,16 @@ const marksIn = (text: string, terms: ReadonlyArray<Term>): Array<[number, numbe
   const folded = plain(text)
   const comparable =
     folded.length === text.length ? folded : text.replace(/[A-Z]+/g, (run) => run.toLowerCase())
+  let reach = 0
   return terms
     .flatMap(({ pattern }) => comparable.matchAll(pattern).take(20).toArray())
     .map(({ index, 0: match }): [number, number] => [index, index + match.length])
     .sort((left, right) => left[0] - right[0])
-    .filter(([start], index, marks) => marks.slice(0, index).every(([, end]) => end <= start))
+    .filter(([start, end]) => {
+      const isClear = start >= reach
+      reach = Math.max(reach, end)
+      return isClear
+    })
 }
 
 const spaced = (children: string): string => `${children} `
@@ -95,9 +100,8 @@ export const proseOf = (markdown: string, terms: ReadonlyArray<Term>): string =>
 export const snippetOf = (text: string, terms: ReadonlyArray<Term>): Snippet => {
   const line = text.replace(/\s+/g, " ").trim()
   const starts = marksIn(line, terms).map(([start]) => start)
-  const crowd = (start: number): number =>
-    starts.filter((other) => other >= start && other < start + 120).length
-  const [best = 0] = starts.toSorted((left, right) => crowd(right) - crowd(left))
+  const crowds = starts.map((start, index) => starts.findLastIndex((other) => other < start + 120) - index)
+  const best = starts[crowds.indexOf(Math.max(...crowds))] ?? 0
   const space = line.indexOf(" ", best - LEAD_CHARACTERS)
   const from =
     best <= LEAD_CHARACTERS ? 0 : space >= 0 && space < best ? space + 1 : best - LEAD_CHARACTERS / 2
