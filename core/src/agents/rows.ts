@@ -8,7 +8,7 @@ const BYTES_PER_COLLECTION = 32 * 1024 * 1024
 /** Decoding and parsing a line takes up to five times its size. */
 const HUGE_LINE_BYTES = 16 * 1024 * 1024
 /** A forced collection also hands memory back to the system, from which it is slow to get again. */
-const FORCED_EVERY = 5
+const FORCED_ABOVE_BYTES = 112 * 1024 * 1024
 const CHUNK_BYTES = 512 * 1024
 const HEAD_BYTES = 640
 const LEAST_CUT_BYTES = 2048
@@ -41,13 +41,12 @@ const spareBuffers: Array<Buffer> = []
 const spareLines: Array<Buffer> = []
 
 let uncollected = 0
-let collections = 0
 
 export const collectAfter = (bytes: number): void => {
   uncollected += bytes
   if (uncollected < BYTES_PER_COLLECTION) return
   uncollected = 0
-  Bun.gc(++collections % FORCED_EVERY === 0)
+  Bun.gc(process.memoryUsage.rss() > FORCED_ABOVE_BYTES)
 }
 
 /** The buffer is reused, so a chunk is good only until the next. */
