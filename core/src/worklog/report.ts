@@ -15,10 +15,12 @@ import { parseRange, type Range } from "../history/range.ts"
 import { slugify } from "../store/task/identity.ts"
 import { count } from "../text.ts"
 import { describeDuration } from "../views/amounts.ts"
-import { type Digest, digestOf, type Limits, projectNamer } from "./digest.ts"
+import { type Digest, digestOf } from "./digest.ts"
 import { activeSecondsOf, type Fact, ofKind } from "./fact.ts"
 import type { Gathered } from "./gather.ts"
+import { projectNamer } from "./project-namer.ts"
 import type { ProjectTime, Report, ReportRequest } from "./records.ts"
+import type { Limits } from "./report-item.ts"
 import { isWork, workedDaysOf } from "./timeline.ts"
 
 export interface Period extends Range {
