@@ -14,6 +14,7 @@ import type { Listing } from "../store/task/catalog.ts"
 import { resolveId } from "../store/task/find.ts"
 import { withAuthors } from "../views/authors.ts"
 import { type Access, accessTo } from "./access.ts"
+import type { Rules } from "./batch.ts"
 import {
   type Failure,
   type Found,
@@ -25,7 +26,6 @@ import { addForgotten, erase, readForgotten, sessionsUnder } from "./forget.ts"
 import { forgetRecords } from "./forget-records.ts"
 import type { Forgetting } from "./forgotten.ts"
 import { type HistoryHealth, healthOf } from "./health.ts"
-import type { Rules } from "./ingest.ts"
 import { parseQuery } from "./query.ts"
 import { recordedOnly, recordedPage } from "./recorded.ts"
 import type { Grouping, Hit, SessionFilter, SessionPage, SessionSummary, Stats } from "./records.ts"

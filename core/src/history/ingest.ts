@@ -1,117 +1,22 @@
-import { closeSync, openSync, readSync } from "node:fs"
 import { basename } from "node:path"
-import type { AgentName } from "../agents/agent.ts"
 import type { EventOf, SessionEvent } from "../agents/events.ts"
 import { FORMATS } from "../agents/formats.ts"
-import { type Cursor, isResumable, readRows, startCursor } from "../agents/rows.ts"
-import type { ReaderState, SessionFacts, Skim } from "../agents/transcript.ts"
+import { isResumable, readRows, startCursor } from "../agents/rows.ts"
+import type { SessionFacts, Skim } from "../agents/transcript.ts"
 import { oneLine } from "../text.ts"
-import { ifPossible, messageOf } from "../thrown.ts"
-import { advance, type Stage } from "./activity.ts"
-import { type Forgetting, forgottenBefore, isWithheld } from "./forgotten.ts"
-import { makePrivacy, type Privacy, type PrivacySettings } from "./privacy.ts"
-import { type Located, repositoryOf } from "./project.ts"
-import { type PackedEvent, pack, revised, type StoredEvent, toStored } from "./stored-event.ts"
-
-/** A transcript that has changed since it was last read. */
-export interface Job {
-  readonly path: string
-  readonly agent: AgentName
-  readonly stamp: string
-  readonly size: number
-  readonly bornAt: number
-  /** A `Bookmark` as JSON, when the file may only have grown. */
-  readonly bookmark: string | null
-  /** Whether reading from the start should drop what the file gave before. */
-  readonly replaces: boolean
-  /** Whether the privacy rules may have changed since it was last read. */
-  readonly isForced: boolean
-}
-
-export interface Rules {
-  readonly privacy: PrivacySettings
-  readonly forgotten: ReadonlyArray<Forgetting>
-}
-
-/** Everything needed to go on reading a file. */
-export interface Bookmark {
-  readonly cursor: Cursor
-  readonly state: ReaderState
-  readonly stage: Stage
-  /** Of the first and last bytes that were read. */
-  fingerprint: string
-  yielded: number
-  /** The time of the latest event. */
-  latest: number
-}
-
-interface Identity extends Located {
-  readonly id: string
-}
-
-export interface SessionHead extends Identity {
-  readonly branch: string | null
-  readonly title: string | null
-  readonly version: string | null
-  /** Of several files that describe one session, that with the highest standing is believed. */
-  readonly standing: number
-}
-
-/** Some of a file's events, with the place to go on from. It is stored whole or not at all. */
-export interface Batch {
-  readonly job: Job
-  readonly session: SessionHead | undefined
-  /** Whether any row said when the session began, as even an unused one does. */
-  readonly isUnderstood: boolean
-  readonly begunAt: number
-  readonly events: ReadonlyArray<PackedEvent>
-  readonly dropsEarlier: boolean
-  readonly bookmark: string | null
-  readonly counts: Cursor & Pick<Bookmark, "yielded">
-  /** Bytes of the file that this batch accounts for. */
-  readonly progress: number
-  readonly end: "more" | "done" | "withheld" | { readonly failure: string }
-}
+import { messageOf } from "../thrown.ts"
+import { advance } from "./activity.ts"
+import type { Batch, Identity, Job, Rules, SessionHead } from "./batch.ts"
+import { fingerprintOf, formatBookmark, freshBookmark, savedBookmark } from "./bookmark.ts"
+import { forgottenBefore, isWithheld } from "./forgotten.ts"
+import { makePrivacy, type Privacy } from "./privacy.ts"
+import { repositoryOf } from "./project.ts"
+import { pack, revised, type StoredEvent, toStored } from "./stored-event.ts"
 
 const EVENTS_PER_BATCH = 2000
 const BYTES_PER_BATCH = 32 * 1024 * 1024
-const FINGERPRINT_BYTES = 1024
 const TITLE_CHARACTERS = 200
 const NOTHING_READ: Batch["counts"] = { ...startCursor(), yielded: 0 }
-
-const fingerprintOf = (path: string, offset: number): string => {
-  const length = Math.min(offset, FINGERPRINT_BYTES)
-  const bytes = Buffer.alloc(2 * length)
-  const file = openSync(path, "r")
-  try {
-    readSync(file, bytes, 0, length, 0)
-    readSync(file, bytes, length, length, offset - length)
-  } finally {
-    closeSync(file)
-  }
-  return Bun.hash.xxHash3(bytes).toString(36)
-}
-
-const savedBookmark = ({ path, bookmark }: Job): Bookmark | undefined => {
-  const saved = ifPossible((): Bookmark | null => JSON.parse(bookmark ?? "null"))
-  return saved && fingerprintOf(path, saved.cursor.offset) === saved.fingerprint ? saved : undefined
-}
-
-const freshBookmark = ({ agent, path }: Job): Bookmark => ({
-  cursor: startCursor(),
-  state: FORMATS[agent].begin(path),
-  stage: { phase: "planning", isPlanMode: false },
-  fingerprint: "",
-  yielded: 0,
-  latest: 0,
-})
-
-/** A reader's state holds text too, so it passes the same gate as events. */
-const formatBookmark = (bookmark: Bookmark, words: Privacy["words"], fact: Privacy["fact"]): string =>
-  JSON.stringify(bookmark, (name, value) => {
-    if (typeof value !== "string") return value
-    return name === "text" || name === "title" ? words(value) : name === "branch" ? fact(value) : value
-  })
 
 export const titleOf = (text: string, { words }: Privacy): string | null =>
   oneLine(words(text, TITLE_CHARACTERS)) || null
@@ -133,8 +38,8 @@ export const makeIngester = (rules: Rules): ((job: Job, deliver: Deliver) => Pro
 
   const ingest = async (job: Job, deliver: Deliver): Promise<void> => {
     const { path, agent } = job
-    const saved = savedBookmark(job)
-    const bookmark = saved ?? freshBookmark(job)
+    const saved = savedBookmark(path, job.bookmark)
+    const bookmark = saved ?? freshBookmark(path, agent)
     const { cursor, state, stage } = bookmark
     const { facts } = state
     const format = FORMATS[agent]

@@ -1,6 +1,7 @@
 import { SystemFailure } from "../errors.ts"
 import { bunCommand, entryFile } from "../install.ts"
-import { type Batch, type Job, makeIngester, type Rules } from "./ingest.ts"
+import type { Batch, Job, Rules } from "./batch.ts"
+import { makeIngester } from "./ingest.ts"
 
 /** What the reader is sent first. After that it is sent the size of each of its batches that was stored. */
 export interface Assignment {

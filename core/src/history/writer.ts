@@ -1,6 +1,6 @@
 import type { Database } from "bun:sqlite"
 import { compareText } from "../text.ts"
-import type { Batch, SessionHead } from "./ingest.ts"
+import type { Batch, SessionHead } from "./batch.ts"
 import { reslice } from "./slices.ts"
 import { pack, revised, STORED_FIELDS, type StoredEvent, unpack, withLargestTokens } from "./stored-event.ts"
 import { addWords, removeWords } from "./words.ts"
