@@ -1,23 +1,13 @@
-import { join } from "node:path"
-import { today, weekOf } from "@ledge/core/calendar.ts"
+import { today } from "@ledge/core/calendar.ts"
 import { Config } from "@ledge/core/config/config.ts"
 import { Home } from "@ledge/core/config/home.ts"
-import { userHome } from "@ledge/core/config/locations.ts"
 import type { CoreServices } from "@ledge/core/core.ts"
-import { attempt, type LedgeError, type Outcome, type Problem } from "@ledge/core/errors.ts"
-import { statIfPresent } from "@ledge/core/files.ts"
+import { attempt, type LedgeError, type Outcome } from "@ledge/core/errors.ts"
 import { attentionOf } from "@ledge/core/needs/attention.ts"
-import { agendaOn } from "@ledge/core/outside/agenda.ts"
-import { readHealth, readOutside } from "@ledge/core/outside/cache.ts"
-import { withPulls } from "@ledge/core/outside/outside.ts"
 import type { Scan } from "@ledge/core/scanner/pending.ts"
-import { rowsOf } from "@ledge/core/scanner/pending-work.ts"
 import { Scanner } from "@ledge/core/scanner/scanner.ts"
-import { Store } from "@ledge/core/store/store.ts"
 import { watchStore } from "@ledge/core/store/watch.ts"
-import { Weeks } from "@ledge/core/store/week/weeks.ts"
-import { type DeskView, type HistoryState, toTaskRow } from "@ledge/core/views/desk.ts"
-import { itemsOn } from "@ledge/core/views/today.ts"
+import type { DeskView } from "@ledge/core/views/desk.ts"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -25,11 +15,12 @@ import * as Latch from "effect/Latch"
 import * as Layer from "effect/Layer"
 import { keepConnectorsFresh } from "./connector-schedule.ts"
 import { catchUpApart } from "./history-apart.ts"
+import { changeTimeOf, type Exchanging, readDesk, type Scanning, type Syncing } from "./read-desk.ts"
 import { keepReportsWritten } from "./report-schedule.ts"
 import { scanApart } from "./scan-apart.ts"
-import { isScanDue, TICK_MILLISECONDS } from "./schedule.ts"
+import { isRunDue, TICK_MILLISECONDS } from "./schedule.ts"
 import { teamApart } from "./team-apart.ts"
-import { type UnsentWatch, watchUnsent } from "./team-schedule.ts"
+import { watchUnsent } from "./team-schedule.ts"
 
 type Listener = (desk: DeskView) => void
 
@@ -56,73 +47,6 @@ export class LiveDesk extends Context.Service<LiveDesk, LiveDeskMethods>()("ledg
 /** Long enough for the several events of one save to arrive together. */
 const SETTLE_MILLISECONDS = 8
 
-interface Scanning {
-  scan: Scan | undefined
-  isScanning: boolean
-  failure: Problem | undefined
-}
-
-type Syncing = Omit<HistoryState, "isOn" | "changedAt">
-
-interface Exchanging {
-  isSyncing: boolean
-  readonly unsent: UnsentWatch
-}
-
-const changeTimeOf = (file: string): number => statIfPresent(file)?.mtimeMs ?? 0
-
-const readDesk: (
-  scanning: Scanning,
-  syncing: Syncing,
-  exchanging: Exchanging,
-) => Outcome<DeskView, CoreServices> = Effect.fnUntraced(function* (
-  { scan, isScanning, failure },
-  syncing,
-  exchanging,
-) {
-  const day = yield* today
-  const paths = yield* Home
-  const { tasks: folder, history } = paths
-  const listing = yield* (yield* Store).list.pipe(
-    Effect.catch(({ message }) =>
-      Effect.succeed({
-        tasks: [],
-        others: [],
-        teams: [],
-        problems: [{ file: folder, line: 1, cause: message }],
-      }),
-    ),
-  )
-  const week = yield* (yield* Weeks).readOrReport(weekOf(day))
-  const config = yield* (yield* Config).settingsOrDefaults
-  exchanging.unsent.look(listing, config.settings.team.sendAfterSeconds)
-  const outside = readOutside(yield* Home)
-  const pending = scan ? yield* rowsOf(scan, listing.tasks) : []
-  const now = yield* Clock.currentTimeMillis
-  return {
-    ...(yield* attempt(() => attentionOf(paths, listing.tasks, pending, now))),
-    today: day,
-    week: weekOf(day),
-    userHome: userHome(),
-    theme: config.settings.ui.theme,
-    tasks: withPulls(listing.tasks.map(toTaskRow), outside.pulls),
-    agenda: agendaOn(outside.events, day),
-    connectors: readHealth(yield* Home),
-    todayItems: itemsOn(week.week, day),
-    problems: [...listing.problems, ...week.problems, ...config.problems, ...(failure ? [failure] : [])],
-    pending,
-    scan: scan && { at: scan.scannedAt, checked: scan.checked },
-    isScanning,
-    loggedAt: Math.max(changeTimeOf(paths.log), changeTimeOf(join(paths.log, `${day.slice(0, 7)}.md`))),
-    teams: { joined: listing.teams.map(({ name, me }) => ({ name, me })), isSyncing: exchanging.isSyncing },
-    history: {
-      ...syncing,
-      isOn: config.settings.history.agents.length > 0,
-      changedAt: changeTimeOf(history),
-    },
-  }
-})
-
 /** Runs `work` each time the latch opens. Requests that come meanwhile add up to one more run. */
 const whenAsked = <R>(latch: Latch.Latch, work: Outcome<unknown, R>): Effect.Effect<never, never, R> =>
   latch.await.pipe(
@@ -139,23 +63,16 @@ const make = Effect.gen(function* () {
   const [stale, scanWanted] = [yield* Latch.make(false), yield* Latch.make(true)]
   const refresh = (): void => void stale.openUnsafe()
   const rescan = (): void => void scanWanted.openUnsafe()
-  const syncWanted = yield* Latch.make(true)
-  const catchUp = (): void => void syncWanted.openUnsafe()
+  const catchUpWanted = yield* Latch.make(true)
+  const catchUp = (): void => void catchUpWanted.openUnsafe()
   let syncing: Syncing = { isSyncing: false }
   const teamsWanted = yield* Latch.make(true)
   const syncTeams = (): void => void teamsWanted.openUnsafe()
-  const unsent = yield* Effect.acquireRelease(
-    Effect.sync(() => watchUnsent(syncTeams)),
-    (watch) => Effect.sync(() => watch[Symbol.dispose]()),
-  )
+  const unsent = yield* Effect.acquireDisposable(Effect.sync(() => watchUnsent(syncTeams)))
   const exchanging: Exchanging = { isSyncing: false, unsent }
-  const watcher = yield* Effect.acquireRelease(
-    attempt(() => watchStore(paths, refresh)),
-    (open) => Effect.sync(() => open[Symbol.dispose]()),
-  )
+  const watcher = yield* Effect.acquireDisposable(attempt(() => watchStore(paths, refresh)))
   let desk = yield* readDesk(scanning, syncing, exchanging)
   let scanStartedAt = yield* Clock.currentTimeMillis
-
   let teamsSyncedAt = scanStartedAt
 
   const publish = Effect.gen(function* () {
@@ -182,7 +99,7 @@ const make = Effect.gen(function* () {
     refresh()
   })
 
-  const syncNow = Effect.gen(function* () {
+  const catchUpNow = Effect.gen(function* () {
     const report = (next: Syncing): void => {
       syncing = next
       refresh()
@@ -219,9 +136,9 @@ const make = Effect.gen(function* () {
     const attention = yield* attempt(() => attentionOf(paths, desk.tasks, desk.pending, now))
     if (!Bun.deepEquals(attention, { needs, snoozed, sessions })) refresh()
     if ((yield* today) !== desk.today || changeTimeOf(paths.history) !== desk.history.changedAt) refresh()
-    if (isScanDue({ now, lastTick: before, lastScan: teamsSyncedAt }, settings.team.intervalMinutes))
+    if (isRunDue({ now, lastTick: before, lastRun: teamsSyncedAt }, settings.team.intervalMinutes))
       syncTeams()
-    if (isScanDue({ now, lastTick: before, lastScan: scanStartedAt }, settings.scan.intervalMinutes)) {
+    if (isRunDue({ now, lastTick: before, lastRun: scanStartedAt }, settings.scan.intervalMinutes)) {
       rescan()
       catchUp()
     }
@@ -229,7 +146,7 @@ const make = Effect.gen(function* () {
 
   yield* Effect.forkScoped(whenAsked(stale, publish))
   yield* Effect.forkScoped(whenAsked(scanWanted, scanNow))
-  yield* Effect.forkScoped(whenAsked(syncWanted, syncNow))
+  yield* Effect.forkScoped(whenAsked(catchUpWanted, catchUpNow))
   yield* Effect.forkScoped(whenAsked(teamsWanted, syncTeamsNow))
   yield* Effect.forkScoped(keepConnectorsFresh)
   yield* Effect.forkScoped(keepReportsWritten)

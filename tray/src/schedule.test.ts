@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { isScanDue, TICK_MILLISECONDS } from "./schedule.ts"
+import { isRunDue, TICK_MILLISECONDS } from "./schedule.ts"
 
 const MINUTE = 60_000
 
@@ -11,5 +11,5 @@ test.each([
   ["after the clock was set back", -60 * MINUTE, -59 * MINUTE, true],
 ])("whether to scan %s", (_, sinceTick, sinceScan, isDue) => {
   const now = 1_800_000_000_000
-  expect(isScanDue({ now, lastTick: now - sinceTick, lastScan: now - sinceScan }, 60)).toBe(isDue)
+  expect(isRunDue({ now, lastTick: now - sinceTick, lastRun: now - sinceScan }, 60)).toBe(isDue)
 })
