@@ -27,6 +27,24 @@ export const timestampAt = (epochMilliseconds: number): Timestamp =>
 
 export const dayOf = (timestamp: Timestamp): Day => timestamp.slice(0, 10)
 
+export const dayAt = (epochMilliseconds: number): Day => dayOf(timestampAt(epochMilliseconds))
+
+export const startOfDay = (day: Day): number =>
+  Temporal.PlainDate.from(day).toZonedDateTime(Temporal.Now.timeZoneId()).epochMilliseconds
+
+/** Names the local day of times that mostly come in order, working each day out once. */
+export const dayNamer = (): ((at: number) => Day) => {
+  let [day, start, end] = ["", 0, 0]
+  return (at) => {
+    if (at < start || at >= end) {
+      day = dayAt(at)
+      start = startOfDay(day)
+      end = new Date(start).setHours(24)
+    }
+    return day
+  }
+}
+
 // The PURE marks keep Effect out of the hooks, which only format times.
 export const now: Effect.Effect<Timestamp> = /* @__PURE__ */ Effect.map(Clock.currentTimeMillis, timestampAt)
 
@@ -44,8 +62,14 @@ export const isDay = (text: string): boolean => {
 
 export const addDays = (day: Day, days: number): Day => Temporal.PlainDate.from(day).add({ days }).toString()
 
-export const weekdayOf = (day: Day): string =>
-  (WEEKDAYS[Temporal.PlainDate.from(day).dayOfWeek - 1] ?? "").slice(0, 3)
+export const weekdayName = (day: Day): string => WEEKDAYS[Temporal.PlainDate.from(day).dayOfWeek - 1] ?? ""
+
+/** `Mon`. */
+export const weekdayOf = (day: Day): string => weekdayName(day).slice(0, 3)
+
+/** Days after Monday, for a weekday's name or at least three letters of it. -1 for any other word. */
+export const weekdayIndex = (word: string): number =>
+  WEEKDAYS.findIndex((name) => word.length >= 3 && name.toLowerCase().startsWith(word.toLowerCase()))
 
 export const weekOf = (day: Day): WeekId => {
   const { yearOfWeek, weekOfYear } = Temporal.PlainDate.from(day)
@@ -90,7 +114,7 @@ export const parseDay = (text: string, today: Day, from: Day = today): Day => {
   if (isDay(word)) return word
   const offset = DAYS_FROM_TODAY.get(word)
   if (offset !== undefined) return addDays(today, offset)
-  const weekday = WEEKDAYS.findIndex((name) => word.length >= 3 && name.toLowerCase().startsWith(word))
+  const weekday = weekdayIndex(word)
   if (weekday >= 0) return addDays(from, (weekday + 8 - Temporal.PlainDate.from(from).dayOfWeek) % 7)
   throw new Refused({ message: `"${text}" is not a day. Use YYYY-MM-DD, today, tomorrow or a weekday.` })
 }

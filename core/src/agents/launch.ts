@@ -6,6 +6,7 @@ import { Config } from "../config/config.ts"
 import { Home } from "../config/home.ts"
 import { userHome, withTilde } from "../config/locations.ts"
 import type { CoreServices } from "../core.ts"
+import { HOUR } from "../durations.ts"
 import { type Outcome, Refused } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { History } from "../history/history.ts"
@@ -36,7 +37,7 @@ interface Origin {
 }
 
 /** After this long, a fresh brief serves better than an old conversation. */
-const RESUMABLE_MILLISECONDS = 12 * 3_600_000
+const RESUMABLE_MILLISECONDS = 12 * HOUR
 
 export const checked = (launch: Launch): Outcome<Launch> => {
   const [program = ""] = launch.command

@@ -3,6 +3,7 @@ import { join } from "node:path"
 import type { AgentName } from "../agents/agent.ts"
 import type { HookEvent, Wait } from "../agents/hook-event.ts"
 import { agentPidOf } from "../agents/identity.ts"
+import { DAY, HOUR, MINUTE } from "../durations.ts"
 import { listFolder, readCache, statIfPresent, writeCache } from "../files.ts"
 import { isRecent } from "../recent.ts"
 import { isSafeFileId } from "../store/task/identity.ts"
@@ -33,9 +34,8 @@ export interface Presences {
   readonly dead: ReadonlyArray<string>
 }
 
-const MINUTE = 60_000
 /** How long a session may be silent before it is taken for dead. A process id can be reused, so none is trusted for ever. */
-const PATIENCE = { working: 15 * MINUTE, waiting: 120 * MINUTE, withProcess: 24 * 60 * MINUTE }
+const PATIENCE = { working: 15 * MINUTE, waiting: 2 * HOUR, withProcess: DAY }
 /** The rows that lead up to a request can reach the transcript just after its hook. */
 const LAG_MILLISECONDS = 3000
 

@@ -1,4 +1,4 @@
-import { addDays, type Day, isDay, mondayOf, parseDay, parseWeek, weekOf } from "../calendar.ts"
+import { addDays, type Day, isDay, mondayOf, parseDay, parseWeek, startOfDay, weekOf } from "../calendar.ts"
 import { Refused } from "../errors.ts"
 
 /** The first and last local day. An absent end is open. */
@@ -46,9 +46,6 @@ export const parseRange = (text: string, today: Day): Range => {
   if (from && to && from > to) throw new Refused({ message: `The range "${text}" ends before it starts.` })
   return { from, to }
 }
-
-export const startOfDay = (day: Day): number =>
-  Temporal.PlainDate.from(day).toZonedDateTime(Temporal.Now.timeZoneId()).epochMilliseconds
 
 /** The range in epoch milliseconds, the end left out. */
 export const boundsOf = ({ from, to }: Range): readonly [start: number, end: number] => [

@@ -1,4 +1,5 @@
-import { dayOf, timestampAt } from "../calendar.ts"
+import { dayAt } from "../calendar.ts"
+import { DAY } from "../durations.ts"
 import { holds, plain, proseOf, snippetOf, type Term } from "./query.ts"
 import type { Hit } from "./records.ts"
 import type { Scope, SessionRow } from "./scope.ts"
@@ -17,7 +18,7 @@ const KIND_WEIGHT =
 /** What a model writes. In a prompt or a command, a star is a star. */
 const MARKDOWN_KINDS = ["reply", "reasoning", "plan", "compaction"]
 const TITLE_STRENGTH = 1.5
-const HALF_LIFE_MILLISECONDS = 90 * 86_400_000
+const HALF_LIFE_MILLISECONDS = 90 * DAY
 
 /** Strengths are relative to the best of all, so that each term counts alike. */
 const bestBySession = ({ database, start, end }: Scope, match: string): Map<number, Best> => {
@@ -50,7 +51,7 @@ const hitOf = (
          AND kind = 'prompt' AND subagent IS NULL) AS turn FROM events AS hit WHERE n = ?`,
     )
     .get(best?.event ?? 0)
-  const day = dayOf(timestampAt(event?.at ?? row.ended ?? 0))
+  const day = dayAt(event?.at ?? row.ended ?? 0)
   const text = event?.text ?? label.title
   return {
     kind: "session",

@@ -1,8 +1,7 @@
-import { dayOf, timestampAt } from "../calendar.ts"
+import { dayNamer } from "../calendar.ts"
 import type { Settings } from "../config/settings.ts"
 import { compareText } from "../text.ts"
 import { pricer, statedSpending } from "./costs.ts"
-import { startOfDay } from "./range.ts"
 import type { Grouping, Stats } from "./records.ts"
 import type { Scope, SessionRow } from "./scope.ts"
 import { intentOfSession } from "./sessions.ts"
@@ -43,19 +42,6 @@ const slicesByTool = ({ database, sessions, start, end }: Scope): Array<Slice> =
     .flatMap((session) => sliceUp(session, labelByTool(select.all(session)), ""))
     .filter((slice) => slice.start >= start && slice.start < end)
     .sort((left, right) => left.start - right.start)
-}
-
-/** Names the local day of times that mostly come in order, working each day out once. */
-export const dayNamer = (): ((at: number) => string) => {
-  let [day, start, end] = ["", 0, 0]
-  return (at) => {
-    if (at < start || at >= end) {
-      day = dayOf(timestampAt(at))
-      start = startOfDay(day)
-      end = new Date(start).setHours(24)
-    }
-    return day
-  }
 }
 
 /** What a session as a whole is grouped under, or `undefined` when the grouping divides sessions. */

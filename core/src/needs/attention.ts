@@ -1,4 +1,4 @@
-import { dayOf, timestampAt } from "../calendar.ts"
+import { dayAt } from "../calendar.ts"
 import { linkedTasks, placeOf, soleFit } from "../capture/choose-task.ts"
 import { presencesIn } from "../capture/presence.ts"
 import type { Paths } from "../config/paths.ts"
@@ -49,7 +49,7 @@ export const attentionOf = (
   const [sessions, snoozes] = [liveSessions(paths, tasks, now), readSnoozes(paths.snoozed, now)]
   const all = needsOf({
     now,
-    today: dayOf(timestampAt(now)),
+    today: dayAt(now),
     tasks,
     sessions,
     pending,

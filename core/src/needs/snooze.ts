@@ -1,10 +1,9 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { addDays, dayOf, parseDay, type Timestamp, timestampAt } from "../calendar.ts"
+import { addDays, dayAt, parseDay, startOfDay, type Timestamp, timestampAt } from "../calendar.ts"
 import { Home } from "../config/home.ts"
 import { attempt, type Outcome, Refused } from "../errors.ts"
 import { formatJson, readText } from "../files.ts"
-import { startOfDay } from "../history/range.ts"
 import { Journal } from "../store/journal.ts"
 import { type NamedNeed, readSnoozes } from "./attention.ts"
 
@@ -15,7 +14,7 @@ const parseUntil = (text: string, now: number): Timestamp | undefined => {
   const [, amount, unit = ""] = /^(\d{1,4}) ?([mhdw])$/i.exec(text.trim()) ?? []
   if (amount) return timestampAt(now + Number(amount) * (UNIT_MINUTES[unit.toLowerCase()] ?? 0) * 60_000)
   if (text === "none") return undefined
-  const today = dayOf(timestampAt(now))
+  const today = dayAt(now)
   const day = parseDay(text, today, addDays(today, 1))
   if (day <= today) throw new Refused({ message: `${day} has already begun. Use a later day, or as in 2h.` })
   return timestampAt(startOfDay(day))

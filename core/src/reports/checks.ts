@@ -1,15 +1,9 @@
 import { timestampAt } from "../calendar.ts"
 import type { Paths } from "../config/home.ts"
 import type { Settings } from "../config/settings.ts"
+import { DAY } from "../durations.ts"
 import type { Verdict } from "../setup/checks.ts"
-import {
-  DAY_MILLISECONDS,
-  type Delivery,
-  describeDelivery,
-  isWanted,
-  nextTryOf,
-  readDeliveries,
-} from "./deliveries.ts"
+import { type Delivery, describeDelivery, isWanted, nextTryOf, readDeliveries } from "./deliveries.ts"
 
 const DAYS_SHOWN = 30
 
@@ -24,7 +18,7 @@ export const adviceOn = (delivery: Delivery, rules: Settings["report"], now: num
 /** Only ever a warning, since a laptop is often offline. */
 export const checkReports = (paths: Paths, { report }: Settings, now: number): Array<Verdict> => {
   const unsent = readDeliveries(paths)
-    .filter(({ state, askedAt }) => state !== "sent" && now - askedAt < DAYS_SHOWN * DAY_MILLISECONDS)
+    .filter(({ state, askedAt }) => state !== "sent" && now - askedAt < DAYS_SHOWN * DAY)
     .filter((delivery) => isWanted(paths, report, delivery))
     .map(
       (delivery): Verdict => ({

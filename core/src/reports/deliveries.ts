@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import type { Paths } from "../config/home.ts"
 import type { Settings } from "../config/settings.ts"
+import { DAY, MINUTE } from "../durations.ts"
 import { formatJson, readJson, stageFile } from "../files.ts"
 import { number, struct, text } from "../shape.ts"
 import type { ReportFormat } from "../worklog/records.ts"
@@ -22,7 +23,6 @@ export interface Delivery {
 
 type Rules = Pick<Settings["report"], "destinations" | "send" | "lookbackDays">
 
-export const DAY_MILLISECONDS = 86_400_000
 const FIRST_WAIT_MINUTES = 5
 const LONGEST_WAIT_MINUTES = 240
 
@@ -56,10 +56,10 @@ export const isWanted = (paths: Paths, rules: Rules, delivery: Delivery): boolea
 /** When it is tried next, if ever. */
 export const nextTryOf = (delivery: Delivery, rules: Rules, now: number): number | undefined => {
   const { state, askedAt, triedAt, failures } = delivery
-  if (state !== "waiting" || now - askedAt > rules.lookbackDays * DAY_MILLISECONDS) return undefined
+  if (state !== "waiting" || now - askedAt > rules.lookbackDays * DAY) return undefined
   // A try in the future means that the clock was set back.
   if (triedAt === undefined || triedAt > now) return now
-  return triedAt + Math.min(FIRST_WAIT_MINUTES * 2 ** (failures - 1), LONGEST_WAIT_MINUTES) * 60_000
+  return triedAt + Math.min(FIRST_WAIT_MINUTES * 2 ** (failures - 1), LONGEST_WAIT_MINUTES) * MINUTE
 }
 
 export const dueDeliveries = (paths: Paths, rules: Rules, now: number): Array<Delivery> =>

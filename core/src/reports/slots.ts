@@ -1,4 +1,4 @@
-import { addDays, type Day, mondayOf, WEEKDAYS, weekOf } from "../calendar.ts"
+import { addDays, type Day, mondayOf, weekdayIndex, weekOf } from "../calendar.ts"
 import type { Settings } from "../config/settings.ts"
 
 /** A day or a week that the schedule reports on. Times are epoch milliseconds. */
@@ -30,7 +30,7 @@ export const dueSlots = (timing: Timing, now: number, timeZone = Temporal.Now.ti
   const weekSlot = (name: string): Slot => {
     const from = mondayOf(name)
     // Nor of this week on its Monday.
-    const dueAt = instant(addDays(from, WEEKDAYS.findIndex((day) => day.toLowerCase() === weekday) || 7), at)
+    const dueAt = instant(addDays(from, weekdayIndex(weekday) || 7), at)
     const endsAt = instant(addDays(from, 7), "00:00")
     return { period: "week", name, from, to: addDays(from, 6), dueAt, endsAt }
   }

@@ -10,6 +10,7 @@ import { Home } from "../config/home.ts"
 import { absolutePath, withTilde } from "../config/locations.ts"
 import type { Settings } from "../config/settings.ts"
 import type { CoreServices } from "../core.ts"
+import { DAY } from "../durations.ts"
 import { attempt, describeProblem, type Outcome } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { checkConnectors } from "../outside/checks.ts"
@@ -32,7 +33,7 @@ export interface Check {
 
 export type Verdict = Omit<Check, "subject">
 
-const WEEK_MILLISECONDS = 7 * 86_400_000
+const WEEK_MILLISECONDS = 7 * DAY
 /** The first git with `ls-files --sparse`. */
 const OLDEST_GIT = "2.35.0"
 

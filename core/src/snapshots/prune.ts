@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import type { Paths } from "../config/paths.ts"
 import type { Settings } from "../config/settings.ts"
+import { DAY } from "../durations.ts"
 import { attemptAsync, type Outcome } from "../errors.ts"
 import { listFolder, replaceFile, statIfPresent } from "../files.ts"
 import { type Forgetting, forgottenBefore } from "../history/forgotten.ts"
@@ -16,7 +17,6 @@ export interface Pruned {
   readonly bytes: number
 }
 
-const DAY = 24 * 60 * 60_000
 const PATIENCE_MINUTES = 10
 /** Each round packs anew, so it removes this share of the lines and not just one. */
 const SHARE_A_ROUND = 0.2

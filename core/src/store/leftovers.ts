@@ -1,11 +1,10 @@
 import { readdirSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import type { Paths } from "../config/paths.ts"
+import { DAY } from "../durations.ts"
 import { replaceFile, statIfPresent } from "../files.ts"
 import { isRecent } from "../recent.ts"
 import { ifPossible } from "../thrown.ts"
-
-const DAY_MILLISECONDS = 86_400_000
 
 /** A staged file, a bundle or restore in the making, and git's unfinished objects. */
 const TEMPORARY =
@@ -14,8 +13,7 @@ const TEMPORARY =
 /** Once a day, removes the temporary files that a kill or a full disk left at least a day ago. */
 export const sweepLeftovers = (paths: Paths, now: number): void =>
   ifPossible(() => {
-    const isFresh = (path: string): boolean =>
-      isRecent(statIfPresent(path)?.mtimeMs ?? 0, now, DAY_MILLISECONDS)
+    const isFresh = (path: string): boolean => isRecent(statIfPresent(path)?.mtimeMs ?? 0, now, DAY)
     const stamp = join(paths.cache, "swept")
     if (isFresh(stamp)) return
     replaceFile(stamp, "")

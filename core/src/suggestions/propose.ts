@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from "node:path"
 import { canonicalPath, isInside } from "../config/locations.ts"
+import { DAY } from "../durations.ts"
 import { hashText } from "../files.ts"
 import { repositoryOf } from "../history/project.ts"
 import type { Commit, SessionSummary } from "../history/records.ts"
@@ -42,7 +43,7 @@ interface Clue {
 
 const TRUNKS: ReadonlySet<string> = new Set(["main", "master", "trunk", "develop", "dev", "HEAD", DETACHED])
 const SUBSTANTIAL = { files: 2, turns: 3, seconds: 120 }
-const SAME_WORK_MILLISECONDS = 3 * 86_400_000
+const SAME_WORK_MILLISECONDS = 3 * DAY
 const SHORT_SHA = 7
 
 /** A name that git would refuse is no branch. */

@@ -1,9 +1,10 @@
 import * as Schema from "effect/Schema"
-import { dayOf, type Timestamp, timestampAt } from "../calendar.ts"
+import { dayAt, type Timestamp, timestampAt } from "../calendar.ts"
+import { HOUR, MINUTE } from "../durations.ts"
 import { formatJson, readJson, replaceFile } from "../files.ts"
 
-const FIRST_PAUSE_MILLISECONDS = 60_000
-const LONGEST_PAUSE_MILLISECONDS = 3_600_000
+const FIRST_PAUSE_MILLISECONDS = MINUTE
+const LONGEST_PAUSE_MILLISECONDS = HOUR
 
 const Usage = Schema.suspend(() =>
   Schema.Struct({
@@ -18,7 +19,7 @@ export type Usage = typeof Usage.Type
 
 /** `calls` are those of the local day of `now`. */
 export const readUsage = (file: string, now: number): Usage => {
-  const [stored, day] = [readJson(file), dayOf(timestampAt(now))]
+  const [stored, day] = [readJson(file), dayAt(now)]
   if (!Schema.is(Usage)(stored)) return { day, calls: 0, failuresInARow: 0 }
   return stored.day === day ? stored : { ...stored, day, calls: 0 }
 }

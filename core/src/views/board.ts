@@ -1,5 +1,6 @@
-import { addWeeks, type Day, dayOf, type Timestamp, timestampAt, weekOf } from "../calendar.ts"
+import { addWeeks, type Day, dayAt, type Timestamp, weekOf } from "../calendar.ts"
 import type { Settings } from "../config/settings.ts"
+import { DAY, MINUTE } from "../durations.ts"
 import type { Progress, Sharing, TaskHead } from "../store/task/task.ts"
 import { nameOf } from "../team/person.ts"
 import { compareText } from "../text.ts"
@@ -40,8 +41,7 @@ export interface Board {
 
 type Limits = Pick<Settings["team"], "stalledDays" | "overdueDays" | "unclaimedDays">
 
-const DAY_MILLISECONDS = 86_400_000
-const QUARTER_HOUR = 15 * 60_000
+const QUARTER_HOUR = 15 * MINUTE
 const TREND_WEEKS = 8
 
 export const boardRows = (tasks: ReadonlyArray<TaskHead>, limits: Limits, now: number): Array<BoardRow> =>
@@ -51,7 +51,7 @@ export const boardRows = (tasks: ReadonlyArray<TaskHead>, limits: Limits, now: n
     const standing: Standing =
       outcome ?? (owner === undefined ? "pool" : status === "backlog" ? "blocked" : "claimed")
     const isPast = (since: Timestamp, days: number): boolean =>
-      !outcome && now - Date.parse(since) >= days * DAY_MILLISECONDS
+      !outcome && now - Date.parse(since) >= days * DAY
     const alerts: Array<Alert | false> = [
       !outcome && shared.conflicts.length > 0 && "conflict",
       owner !== undefined && isPast(heldSince, limits.overdueDays) && "overdue",
@@ -93,7 +93,7 @@ export const historyOf = (rows: ReadonlyArray<BoardRow>, kind: PeriodKind, since
   const periodAt = (at: Timestamp | undefined): { opened: number; closed: Array<BoardRow> } | undefined => {
     const time = Date.parse(at ?? "")
     if (!(time >= since)) return undefined
-    const day = byTime.getOrInsertComputed(time - (time % QUARTER_HOUR), (start) => dayOf(timestampAt(start)))
+    const day = byTime.getOrInsertComputed(time - (time % QUARTER_HOUR), dayAt)
     const name = byDay.getOrInsertComputed(day, () => periodOfDay(day, kind))
     return periods.getOrInsertComputed(name, () => ({ opened: 0, closed: [] }))
   }
@@ -112,8 +112,8 @@ export const historyOf = (rows: ReadonlyArray<BoardRow>, kind: PeriodKind, since
 }
 
 export const boardOf = (rows: ReadonlyArray<BoardRow>, now: number): Board => {
-  const recent = historyOf(rows, "week", now - (TREND_WEEKS + 1) * 7 * DAY_MILLISECONDS)
-  const thisWeek = weekOf(dayOf(timestampAt(now)))
+  const recent = historyOf(rows, "week", now - (TREND_WEEKS + 1) * 7 * DAY)
+  const thisWeek = weekOf(dayAt(now))
   return {
     tasks: rows
       .filter(({ closedAt }) => closedAt === undefined)

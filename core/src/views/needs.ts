@@ -1,6 +1,7 @@
 import type { Wait } from "../agents/hook-event.ts"
 import type { Day } from "../calendar.ts"
 import type { Presence } from "../capture/presence.ts"
+import { DAY, MINUTE } from "../durations.ts"
 import { type KnownPull, type Outside, pullOf, standingOf } from "../outside/outside.ts"
 import type { Finding } from "../scanner/pending.ts"
 import { count, shellQuote } from "../text.ts"
@@ -62,8 +63,6 @@ export interface NeedFacts {
   readonly outside: Outside
 }
 
-const MINUTE = 60_000
-const DAY = 24 * 60 * MINUTE
 const MEETING = { before: 15 * MINUTE, after: 5 * MINUTE }
 const STALLED_DAYS = 7
 

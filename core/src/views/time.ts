@@ -1,9 +1,7 @@
 import type { Day } from "../calendar.ts"
+import { DAY, HOUR, MINUTE } from "../durations.ts"
 
-const DAY_MILLISECONDS = 86_400_000
-
-export const daysBetween = (from: Day, to: Day): number =>
-  (Date.parse(to) - Date.parse(from)) / DAY_MILLISECONDS
+export const daysBetween = (from: Day, to: Day): number => (Date.parse(to) - Date.parse(from)) / DAY
 
 /** A planned day, as seen from today. */
 export const describeDay = (day: Day, today: Day): string => {
@@ -14,11 +12,11 @@ export const describeDay = (day: Day, today: Day): string => {
 }
 
 const AGE_UNITS: ReadonlyArray<readonly [suffix: string, milliseconds: number]> = [
-  ["y", 365 * DAY_MILLISECONDS],
-  ["mo", 30 * DAY_MILLISECONDS],
-  ["d", DAY_MILLISECONDS],
-  ["h", 3_600_000],
-  ["m", 60_000],
+  ["y", 365 * DAY],
+  ["mo", 30 * DAY],
+  ["d", DAY],
+  ["h", HOUR],
+  ["m", MINUTE],
 ]
 
 /** How long ago, in one short unit: `5m`, `3d`, `2mo`. Empty for a time that cannot be read. */

@@ -2,6 +2,7 @@ import { join } from "node:path"
 import { addDays, type Day, dayOf, parseDay, type Timestamp, timestampAt } from "../calendar.ts"
 import type { Paths } from "../config/home.ts"
 import type { Settings } from "../config/settings.ts"
+import { DAY, HOUR } from "../durations.ts"
 import { type Problem, Refused, Unreadable } from "../errors.ts"
 import { listFolder, readText } from "../files.ts"
 import type { Range } from "../history/range.ts"
@@ -24,9 +25,8 @@ export interface Entry {
 
 const OWN_FIELDS = ["to", "task", "project", "tags"]
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_-]*$/u
-const DAY_MILLISECONDS = 86_400_000
 /** A meeting may be logged before it is quite over. */
-const RUNNING_MILLISECONDS = 3_600_000
+const RUNNING_MILLISECONDS = HOUR
 
 const parseTime = (text: string, today: Day, otherwise: Day): Timestamp => {
   const [, day, hour, minute] = /^(?:(\S+?)[ T])?([01]?\d|2[0-3]):([0-5]\d)$/.exec(text.trim()) ?? []
@@ -49,7 +49,7 @@ const timesOf = ({ from, to }: NewEntry, now: Timestamp): Pick<Entry, "start" | 
   const isOvernight = Date.parse(sameDay) < Date.parse(start)
   const end = isOvernight ? parseTime(to, dayOf(now), addDays(dayOf(start), 1)) : sameDay
   const length = Date.parse(end) - Date.parse(start)
-  if (length <= 0 || length > DAY_MILLISECONDS)
+  if (length <= 0 || length > DAY)
     throw new Refused({ message: "An entry must end after it starts, and within 24 hours." })
   if (Date.parse(end) > Date.parse(now) + RUNNING_MILLISECONDS)
     throw new Refused({ message: `"${to}" is still to come. Log it when it is over, or leave out --to.` })

@@ -1,13 +1,12 @@
 import {
   addDays,
   type Day,
-  dayOf,
+  dayAt,
   isDay,
   mondayOf,
   parseDay,
   parseWeekFrom,
-  timestampAt,
-  WEEKDAYS,
+  weekdayName,
   weekOf,
 } from "../calendar.ts"
 import { Refused } from "../errors.ts"
@@ -41,7 +40,6 @@ const LIMITS: Readonly<Record<ReportRequest["period"], Limits>> = {
 
 const monthOf = (day: Day): string => `${MONTHS[Number(day.slice(5, 7)) - 1]} ${day.slice(0, 4)}`
 const dateOf = (day: Day): string => `${Number(day.slice(8))} ${monthOf(day)}`
-export const weekdayName = (day: Day): string => WEEKDAYS[(new Date(day).getUTCDay() + 6) % 7] ?? ""
 
 /** Reads a day, a week or a month. The last two may be `this` or `last`. */
 export const periodOf = ({ period, of }: ReportRequest, today: Day): Period => {
@@ -61,7 +59,7 @@ export const periodOf = ({ period, of }: ReportRequest, today: Day): Period => {
 
 export const periodOfTask = ({ facts, tasks }: Gathered): Period => {
   const [task] = tasks.values()
-  const [from, to] = [facts[0], facts.at(-1)].map((fact) => fact && dayOf(timestampAt(fact.at)))
+  const [from, to] = [facts[0], facts.at(-1)].map((fact) => fact && dayAt(fact.at))
   return { from, to, name: `task-${slugify(task?.id ?? "")}`, title: task?.title ?? "" }
 }
 

@@ -1,5 +1,5 @@
+import { startOfDay } from "../calendar.ts"
 import { MODEL_MARK } from "../capture/mark.ts"
-import { startOfDay } from "../history/range.ts"
 import { keyedItems, type Moment, type Standing } from "../store/task/milestones.ts"
 import type { Task } from "../store/task/task.ts"
 import { oneLine } from "../text.ts"

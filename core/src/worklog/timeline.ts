@@ -1,5 +1,4 @@
-import { type Day, timestampAt } from "../calendar.ts"
-import { dayNamer } from "../history/stats.ts"
+import { type Day, dayNamer, timestampAt } from "../calendar.ts"
 import { activeSecondsOf, endOf, type Fact, ofKind, PAUSE_MILLISECONDS, referencesOf } from "./fact.ts"
 import type { Gathered } from "./gather.ts"
 import type { LogEntry, Timeline, WorkedDay, WorkUnit } from "./records.ts"

@@ -1,3 +1,4 @@
+import { DAY } from "@ledge/core/durations.ts"
 import { formatDay } from "../ui/parts.tsx"
 
 export interface Point {
@@ -5,7 +6,6 @@ export interface Point {
   readonly amount: number
 }
 
-const DAY_MILLISECONDS = 86_400_000
 const MOST_DAYS = 92
 const MONTH = new Intl.DateTimeFormat(undefined, { month: "short", year: "numeric", timeZone: "UTC" })
 
@@ -16,9 +16,9 @@ export const periodsOf = (
   to: string,
 ): { readonly unit: "day" | "month"; readonly points: ReadonlyArray<Point> } => {
   const [first, last] = [Date.parse(from), Date.parse(to)]
-  const unit = last - first < MOST_DAYS * DAY_MILLISECONDS ? "day" : "month"
+  const unit = last - first < MOST_DAYS * DAY ? "day" : "month"
   const sums = new Map<string, number>()
-  for (let at = first; at <= last; at += DAY_MILLISECONDS) {
+  for (let at = first; at <= last; at += DAY) {
     const day = new Date(at).toISOString().slice(0, 10)
     const period = unit === "day" ? day : day.slice(0, 7)
     sums.set(period, (sums.get(period) ?? 0) + (byDay.get(day) ?? 0))

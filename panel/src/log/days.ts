@@ -1,7 +1,9 @@
+import { DAY } from "@ledge/core/durations.ts"
+
 // Browsers that the panel supports lack Temporal, which core's calendar uses.
 
 export const shiftDay = (day: string, days: number): string =>
-  new Date(Date.parse(day) + days * 86_400_000).toISOString().slice(0, 10)
+  new Date(Date.parse(day) + days * DAY).toISOString().slice(0, 10)
 
 export const mondayBefore = (day: string): string => shiftDay(day, -((new Date(day).getUTCDay() + 6) % 7))
 
@@ -9,6 +11,6 @@ export const mondayBefore = (day: string): string => shiftDay(day, -((new Date(d
 export const isoWeekOf = (day: string): string => {
   const thursday = shiftDay(mondayBefore(day), 3)
   const year = thursday.slice(0, 4)
-  const week = Math.floor((Date.parse(thursday) - Date.parse(`${year}-01-01`)) / (7 * 86_400_000)) + 1
+  const week = Math.floor((Date.parse(thursday) - Date.parse(`${year}-01-01`)) / (7 * DAY)) + 1
   return `${year}-W${String(week).padStart(2, "0")}`
 }

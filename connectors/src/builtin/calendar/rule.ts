@@ -1,7 +1,8 @@
+import { DAY } from "@ledge/core/durations.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
 import ICAL from "ical.js"
 import { RRuleTemporal } from "rrule-temporal"
-import { DAY, inUtc, parseTime, type Span, type Wall, type Zone } from "./times.ts"
+import { inUtc, parseTime, type Span, type Wall, type Zone } from "./times.ts"
 
 /** Enough to count a daily rule through a century, and few enough to give up on a wild one at once. */
 const MAX_STEPS = 40_000

@@ -1,6 +1,7 @@
+import { DAY } from "@ledge/core/durations.ts"
 import { type Component, propertiesOf, propertyOf } from "./components.ts"
 import { expandRule, TOO_OFTEN } from "./rule.ts"
-import { DAY, parseTime, type Span, startOf, type Time, timesOf, type Wall, type Zone } from "./times.ts"
+import { parseTime, type Span, startOf, type Time, timesOf, type Wall, type Zone } from "./times.ts"
 
 const MAX_INSTANCES = 500
 

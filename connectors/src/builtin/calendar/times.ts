@@ -1,7 +1,5 @@
 import { type Component, propertiesOf } from "./components.ts"
 
-export const DAY = 86_400_000
-
 /** A clock's reading, held as the epoch milliseconds at which a clock in UTC shows the same. */
 export type Wall = number
 

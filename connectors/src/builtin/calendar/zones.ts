@@ -1,7 +1,8 @@
+import { DAY } from "@ledge/core/durations.ts"
 import { findIana } from "windows-iana"
 import { type Component, propertiesOf, propertyOf, textOf } from "./components.ts"
 import { expandRule } from "./rule.ts"
-import { DAY, inUtc, startOf, timesOf, type Wall, type Zone } from "./times.ts"
+import { inUtc, startOf, timesOf, type Wall, type Zone } from "./times.ts"
 
 /** A time that a clock change skips or repeats is read with the earlier offset, as RFC 5545 says. */
 export const ianaZone =

@@ -1,4 +1,4 @@
-import { type Day, isDay } from "../../calendar.ts"
+import { type Day, isDay, weekdayIndex } from "../../calendar.ts"
 
 /** A heading such as `Tue 2026-03-03`, `Saturday` or `2026-03-03: standup`. */
 export interface DayHeading {
@@ -9,7 +9,6 @@ export interface DayHeading {
   readonly label: string
 }
 
-const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 const WEEKDAY = /^(?:(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)\b[\s.,:–—-]*/i
 const DATE = /^(\d{4}-\d\d-\d\d)(?!-?\w)[\s,:–—-]*/
 
@@ -19,7 +18,7 @@ export const readDayHeading = (heading: string): DayHeading => {
   const [date = "", day = ""] = DATE.exec(rest) ?? []
   return {
     day: isDay(day) ? day : undefined,
-    weekday: name ? WEEKDAYS.indexOf(name.slice(0, 3).toLowerCase()) : undefined,
+    weekday: name ? weekdayIndex(name.slice(0, 3)) : undefined,
     label: isDay(day) ? rest.slice(date.length) : rest,
   }
 }
