@@ -32,7 +32,7 @@ const InHistory = { agent: Schema.optional(Schema.Literals(AGENT_NAMES)), range:
 export type HistoryFilter = Schema.Struct<typeof InHistory>["Type"]
 
 /** The settings that the panel may see and change. None of them names a program or holds a secret. */
-export const PANEL_SETTINGS = [
+const PANEL_SETTINGS = [
   "roots",
   "scan.intervalMinutes",
   "scan.maxDepth",

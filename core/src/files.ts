@@ -62,13 +62,7 @@ export const readText = (file: string): string | undefined => {
 }
 
 /** For files that only Ledge writes, where a damaged one counts as absent. */
-export const readJson = (file: string): unknown => {
-  try {
-    return JSON.parse(readFileSync(file, "utf8"))
-  } catch {
-    return undefined
-  }
-}
+export const readJson = (file: string): unknown => ifPossible(() => JSON.parse(readFileSync(file, "utf8")))
 
 export const formatJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
 

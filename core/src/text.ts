@@ -28,6 +28,8 @@ export const fold = (text: string): string => text.normalize("NFKC").toLowerCase
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
   `${amount} ${amount === 1 ? noun : plural}`
 
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
+
 export const compareText = (left: string, right: string): number => (left < right ? -1 : left > right ? 1 : 0)
 
 /** One argument for a POSIX shell, in a command that the person will copy. */

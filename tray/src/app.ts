@@ -53,8 +53,9 @@ const resident: Outcome<void, PanelServices | Scope.Scope> = Effect.gen(function
       ["quit", quit],
     ]),
   })
-  const window = panelWindow(server.url, (url) => run(openInBrowser(url)))
-  yield* Effect.addFinalizer(() => Effect.sync(() => window[Symbol.dispose]()))
+  const window = yield* Effect.acquireDisposable(
+    Effect.sync(() => panelWindow(server.url, (url) => run(openInBrowser(url)))),
+  )
 
   /** A menu cannot show a message, so the panel opens to do it. */
   const tell = (route: string, message: string | undefined, command = ""): void => {

@@ -11,7 +11,7 @@ import { editTask } from "./edit-task.ts"
 import { missingFolderNotice, repoOf } from "./lifecycle.ts"
 
 /** `$EDITOR` is a command line by convention, so a shell reads it. The file goes in as data. */
-export const editorCommand = (platform: NodeJS.Platform, editor: string | undefined): Array<string> =>
+const editorCommand = (platform: NodeJS.Platform, editor: string | undefined): Array<string> =>
   platform === "win32"
     ? ["cmd.exe", "/d", "/s", "/c", `"${editor ?? "notepad"} "%LEDGE_FILE%""`]
     : ["sh", "-c", `${editor ?? "vi"} "$LEDGE_FILE"`]

@@ -17,7 +17,7 @@ import type { TaskFields } from "../store/task/task.ts"
 import { programOf } from "./installed.ts"
 
 /** Claude Code and Gemini CLI would attach any file that old output names after an @. */
-export const inert = (prompt: string): string => prompt.replaceAll("@", "\\@")
+export const escapeMentions = (prompt: string): string => prompt.replaceAll("@", "\\@")
 
 /** An agent's command line, and where to run it. */
 export interface Launch {
@@ -100,7 +100,7 @@ export const planLaunch: (id: string, isFresh: boolean) => Outcome<Launch, CoreS
     const sessionId = crypto.randomUUID()
     const brief = yield* openingBrief(task.id)
     return yield* checked({
-      command: [program, "--session-id", sessionId, inert(brief)],
+      command: [program, "--session-id", sessionId, escapeMentions(brief)],
       folder: folderOf(task),
       sessionId,
       linkTo: task.id,

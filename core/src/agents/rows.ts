@@ -2,7 +2,7 @@ import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync
 import { shortenStrings } from "./shorten-strings.ts"
 import type { Cut, Skim } from "./transcript.ts"
 
-export const MAX_LINE_BYTES = 64 * 1024 * 1024
+const MAX_LINE_BYTES = 64 * 1024 * 1024
 /** Left to itself, the engine lets some 200 MB of parsed lines pile up before it frees them. */
 const BYTES_PER_COLLECTION = 32 * 1024 * 1024
 /** Decoding and parsing a line takes up to five times its size. */

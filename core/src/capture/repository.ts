@@ -1,5 +1,6 @@
 import { branchOfHead, type Checkout, enclosingCheckout, readGitFile, readHead } from "../scanner/checkout.ts"
 import { runGit } from "../scanner/git/run.ts"
+import { ifPossible } from "../thrown.ts"
 
 // These run inside a hook, so they read git's files, and start git only once those show a difference.
 
@@ -19,13 +20,8 @@ export interface Drift {
   readonly unpushed: number
 }
 
-const askGit = (checkout: Checkout, ...args: Array<string>): string | undefined => {
-  try {
-    return runGit(checkout, args, { timeoutMilliseconds: GIT_MILLISECONDS }).trim()
-  } catch {
-    return undefined
-  }
-}
+const askGit = (checkout: Checkout, ...args: Array<string>): string | undefined =>
+  ifPossible(() => runGit(checkout, args, { timeoutMilliseconds: GIT_MILLISECONDS }).trim())
 
 const readRef = ({ commonDir }: Checkout, ref: string): string | undefined =>
   readGitFile(commonDir, ref) ??

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs"
-
-import { join, resolve, sep } from "node:path"
+import { join, relative, resolve, sep } from "node:path"
+import { ifPossible } from "../thrown.ts"
 
 export const DEFAULT_ROOT = "~/code"
 
@@ -26,6 +26,10 @@ export const isInside = (
   return inner === outer || inner.startsWith(outer.endsWith("/") ? outer : `${outer}/`)
 }
 
+/** The path from `folder` when it is inside that, and else as given. */
+export const pathFrom = (folder: string, path: string): string =>
+  isInside(path, folder) ? relative(folder, path) : path
+
 /** The form that is stored and shown, so that a store works under another user name. */
 export const withTilde = (path: string): string => {
   const home = resolve(userHome())
@@ -33,12 +37,6 @@ export const withTilde = (path: string): string => {
 }
 
 /** The path with symlinks resolved, or as given when it does not exist. */
-export const canonicalPath = (path: string): string => {
-  try {
-    return realpathSync.native(path)
-  } catch {
-    return path
-  }
-}
+export const canonicalPath = (path: string): string => ifPossible(() => realpathSync.native(path)) ?? path
 
 export const ledgeHome = (): string => absolutePath(process.env.LEDGE_HOME?.trim() || "~/.ledge", ".")

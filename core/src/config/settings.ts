@@ -26,7 +26,7 @@ const isBaseUrl = (text: string): boolean => {
   return text === "" || (url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password)
 }
 
-export const defaultTerminal = (platform: NodeJS.Platform): string =>
+const defaultTerminal = (platform: NodeJS.Platform): string =>
   platform === "darwin" ? "Terminal.app" : platform === "win32" ? "wt" : "x-terminal-emulator"
 
 /** config.json. Decoding `{}` gives the defaults. It is built on first use, as most commands never read it. */

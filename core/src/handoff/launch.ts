@@ -2,7 +2,7 @@ import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import type { AgentName } from "../agents/agent.ts"
 import { installedAgents, programOf } from "../agents/installed.ts"
-import { checked, inert, type Launch } from "../agents/launch.ts"
+import { checked, escapeMentions, type Launch } from "../agents/launch.ts"
 import { Config } from "../config/config.ts"
 import { withTilde } from "../config/locations.ts"
 import { type Outcome, Refused } from "../errors.ts"
@@ -21,7 +21,7 @@ export const launchOf = (
   { pack, file, folder, taskId }: Pack,
 ): Launch => {
   // Windows takes 32 KB in a whole command line.
-  const isInline = platform !== "win32" && Buffer.byteLength(inert(pack)) <= MOST_ARGUMENT_BYTES
+  const isInline = platform !== "win32" && Buffer.byteLength(escapeMentions(pack)) <= MOST_ARGUMENT_BYTES
   const prompt = isInline
     ? pack
     : `Read all of the hand-off in ${file} and continue the work that it describes.`
@@ -30,14 +30,16 @@ export const launchOf = (
   switch (agent) {
     case "claude": {
       const sessionId = crypto.randomUUID()
-      const command = [program, "--session-id", sessionId, isInline ? inert(prompt) : prompt]
+      const command = [program, "--session-id", sessionId, isInline ? escapeMentions(prompt) : prompt]
       return { command, folder, variables, sessionId, linkTo: taskId }
     }
     case "codex":
       // A shared background server has an environment of its own, which outlives this session.
       return { command: [program, "--no-daemon", prompt], folder, variables }
     case "gemini": {
-      const words = isInline ? ["-i", inert(prompt)] : ["--include-directories", dirname(file), "-i", prompt]
+      const words = isInline
+        ? ["-i", escapeMentions(prompt)]
+        : ["--include-directories", dirname(file), "-i", prompt]
       return { command: [program, ...words], folder, variables }
     }
   }

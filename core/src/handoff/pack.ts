@@ -1,6 +1,5 @@
-import { relative } from "node:path"
 import { MODEL_MARK } from "../capture/mark.ts"
-import { isInside } from "../config/locations.ts"
+import { pathFrom } from "../config/locations.ts"
 import { Refused } from "../errors.ts"
 import type { Commit, Step, Turn } from "../history/records.ts"
 import type { RepoStatus } from "../scanner/pending.ts"
@@ -160,7 +159,7 @@ const commandsOf = (steps: ReadonlyArray<Step>): Array<Entry> => {
 
 const changesOf = ({ sources, folder, pending }: PackFacts): Array<Entry> => {
   const edited = sources.flatMap(({ files, folder: own = folder }) =>
-    files.map((file) => (isInside(file, own) ? relative(own, file) : file)),
+    files.map((file) => pathFrom(own, file)),
   )
   const dirty = pending?.dirty.map(({ path }) => path) ?? []
   const files = lastDistinct([...dirty, ...edited], String, SHOWN.files).map((file) =>

@@ -5,7 +5,7 @@ import { isInside } from "../config/locations.ts"
 import { NotFound } from "../errors.ts"
 import { enclosingCheckout, workingCheckout } from "../scanner/checkout.ts"
 import { matchSessionId } from "../store/session-id.ts"
-import { clip, oneLine } from "../text.ts"
+import { clip, compareText, oneLine } from "../text.ts"
 import type { Intent } from "./activity.ts"
 import type { Commit, SessionLabel, SessionPage, SessionSummary, Step, Turn } from "./records.ts"
 import type { Scope, SessionRow } from "./scope.ts"
@@ -93,7 +93,7 @@ export const summaryOf = (scope: Scope, row: SessionRow): SessionSummary => {
 export const newestFirst = ({ sessions }: Scope): Array<SessionRow> =>
   [...sessions.values()]
     .filter(({ started }) => started !== null)
-    .sort((left, right) => (right.ended ?? 0) - (left.ended ?? 0) || (left.id < right.id ? -1 : 1))
+    .sort((left, right) => (right.ended ?? 0) - (left.ended ?? 0) || compareText(left.id, right.id))
 
 /** With agents at work in several checkouts, the one that the person stands in is the one they mean. */
 const latestHere = (scope: Scope): SessionRow | undefined => {

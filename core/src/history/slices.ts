@@ -3,9 +3,9 @@ import type { Tokens } from "../agents/events.ts"
 import type { Phase } from "./activity.ts"
 
 /** A longer silence is not counted as work. Stored slices depend on this. */
-export const IDLE_MILLISECONDS = 5 * 60_000
+const IDLE_MILLISECONDS = 5 * 60_000
 /** Every time zone's midnight falls on a quarter hour, so no slice lies in two local days. */
-export const QUARTER_MILLISECONDS = 15 * 60_000
+const QUARTER_MILLISECONDS = 15 * 60_000
 
 type Figures = { -readonly [Name in keyof Tokens]: number }
 
@@ -34,7 +34,7 @@ export const addTokens = (sum: Figures, more: Tokens): void => {
   sum.cacheWrite += more.cacheWrite
 }
 
-export const quarterOf = (at: number): number => at - (at % QUARTER_MILLISECONDS)
+const quarterOf = (at: number): number => at - (at % QUARTER_MILLISECONDS)
 
 /** The time before each event counts toward that event. The moments must be in order. */
 export const sliceUp = (session: number, moments: Iterable<Moment>, firstLabel: string): Array<Slice> => {

@@ -3,6 +3,7 @@ import { type Stats, statSync } from "node:fs"
 import { FORMATS } from "../agents/formats.ts"
 import { isDocument, isResumable } from "../agents/rows.ts"
 import { hashText } from "../files.ts"
+import { ifPossible } from "../thrown.ts"
 import type { Batch, Job, Rules } from "./batch.ts"
 import { scrub } from "./database.ts"
 import type { Failure, Found } from "./find-transcripts.ts"
@@ -40,13 +41,7 @@ const LAST_COMMIT_BYTES = 32 * 1024 * 1024
 const withheldStampOf = (privacy: PrivacySettings): string =>
   `withheld ${hashText(privacy.exclude.join("\n"))} `
 
-const statOf = (path: string): Stats | undefined => {
-  try {
-    return statSync(path)
-  } catch {
-    return undefined
-  }
-}
+const statOf = (path: string): Stats | undefined => ifPossible(() => statSync(path))
 
 const stampOf = ({ ino, size, ctimeMs }: Stats): string => `${ino} ${size} ${ctimeMs}`
 

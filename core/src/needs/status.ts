@@ -61,13 +61,13 @@ export const statusOf = (
 }
 
 /** Shells and tmux expand these in a prompt, so a title gets their full-width twins. */
-const inert = (text: string): string =>
+const safeInPrompt = (text: string): string =>
   text.replace(/[#$%`\\!]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0))
 
 export const statusLine = ({ task, waiting, working, needs }: Status): string =>
   [
     task &&
-      inert(clip(oneLine(task.title), 32)) +
+      safeInPrompt(clip(oneLine(task.title), 32)) +
         (task.progress.total > 0 ? ` ${task.progress.ticked}/${task.progress.total}` : ""),
     waiting > 0 && `${count(waiting, "agent")} waiting`,
     working > 0 && `${working} working`,

@@ -4,6 +4,7 @@ import type { Settings } from "../config/settings.ts"
 import { DAY, MINUTE } from "../durations.ts"
 import { formatJson, readJson, stageFile } from "../files.ts"
 import { number, struct, text } from "../shape.ts"
+import { compareText } from "../text.ts"
 import type { ReportFormat } from "../worklog/records.ts"
 import { reportFile } from "../worklog/saved.ts"
 
@@ -66,7 +67,7 @@ export const dueDeliveries = (paths: Paths, rules: Rules, now: number): Array<De
   readDeliveries(paths)
     .filter((delivery) => (nextTryOf(delivery, rules, now) ?? Infinity) <= now)
     .filter((delivery) => isWanted(paths, rules, delivery))
-    .sort((left, right) => left.askedAt - right.askedAt || (left.report < right.report ? -1 : 1))
+    .sort((left, right) => left.askedAt - right.askedAt || compareText(left.report, right.report))
 
 export const describeDelivery = ({ report, destination, state, error }: Delivery): string => {
   if (state === "sent") return `Sent ${report} to ${destination}.`

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs"
 import { join } from "node:path"
+import { blobId } from "../blob-id.ts"
 import { type Checkout, isGitFolder } from "./checkout.ts"
 import type { TimeLeft } from "./git/history.ts"
 import { type IndexEntry, indexEntries } from "./submodules.ts"
@@ -19,8 +20,7 @@ const isEdited = (checkout: Checkout, { tag, blob, path }: IndexEntry): boolean 
   if (stats === undefined) return tag.toUpperCase() !== "S"
   if (!stats.isFile() && !stats.isSymbolicLink()) return true
   const content = stats.isFile() ? readFileSync(file) : readlinkSync(file, "buffer")
-  const hasher = new Bun.CryptoHasher(blob.length === 40 ? "sha1" : "sha256")
-  return hasher.update(`blob ${content.length}\0`).update(content).digest("hex") !== blob
+  return blobId(content, blob.length === 40 ? "sha1" : "sha256") !== blob
 }
 
 /**

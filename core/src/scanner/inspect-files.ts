@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, type Stats } from "node:fs"
 import { join, resolve } from "node:path"
 import type { FileStatus, Repository } from "@napi-rs/simple-git"
 import { compareText } from "../text.ts"
-import { messageOf } from "../thrown.ts"
+import { ifPossible, messageOf } from "../thrown.ts"
 import { type Checkout, checkoutAt, readGitFile } from "./checkout.ts"
 import { type Doubt, findDoubt } from "./git/doubts.ts"
 import { gitStatus, type Status } from "./git/git-status.ts"
@@ -85,13 +85,8 @@ const statusOf = (checkout: Checkout, timeLeft: TimeLeft, slot?: Slot): Status =
   return gitStatus(checkout, timeLeft)
 }
 
-const statOf = (...parts: ReadonlyArray<string>): Stats | undefined => {
-  try {
-    return lstatSync(join(...parts), { throwIfNoEntry: false })
-  } catch {
-    return undefined
-  }
-}
+const statOf = (...parts: ReadonlyArray<string>): Stats | undefined =>
+  ifPossible(() => lstatSync(join(...parts), { throwIfNoEntry: false }))
 
 const untrackedIn = (
   checkout: Checkout,

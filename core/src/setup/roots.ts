@@ -2,6 +2,7 @@ import { join } from "node:path"
 import { absolutePath, canonicalPath, isInside, userHome, withTilde } from "../config/locations.ts"
 import type { Settings } from "../config/settings.ts"
 import { discover } from "../scanner/discover.ts"
+import { capitalised } from "../text.ts"
 
 const USUAL_FOLDERS = [
   "code",
@@ -19,8 +20,6 @@ const USUAL_FOLDERS = [
   "go/src",
   "Documents/GitHub",
 ]
-
-const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1)
 
 export interface LikelyRoot {
   readonly root: string

@@ -10,6 +10,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs"
+import { blobId } from "../blob-id.ts"
 import { Refused } from "../errors.ts"
 import { rename } from "../rename.ts"
 import { errorCode, messageOf } from "../thrown.ts"
@@ -45,9 +46,7 @@ const isHeld = (folder: string, { path, old }: Change): boolean => {
   if (!parentsOf(path).every((parent) => lookAt(folder, parent)?.isDirectory())) return false
   const file = onDisk(folder, path)
   const bytes = lookAt(folder, path)?.isSymbolicLink() ? readlinkSync(file, "buffer") : readFileSync(file)
-  return (
-    new Bun.CryptoHasher("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex") === old.blob
-  )
+  return blobId(bytes, "sha1") === old.blob
 }
 
 const removeEmptyFolders = (folder: string, name: string): void => {

@@ -77,7 +77,7 @@ const outgoingOf = (
   }
 }
 
-const messageOf = (outgoing: ReadonlyArray<Outgoing>): string => {
+const commitMessageOf = (outgoing: ReadonlyArray<Outgoing>): string => {
   const [only] = outgoing
   if (only === undefined) return "Start the ledger"
   const what = parseLogLine(only.text.trimEnd().split("\n").at(-1) ?? "")?.what.split(/[ :]/)[0]
@@ -119,7 +119,11 @@ const round = Effect.fnUntraced(function* ({ paths, team, clone, list, intent }:
     return yield* new SystemFailure({ message: `${intent.id} is no longer in the ledger` })
   if (outgoing.length === 0 && ledger) return { changed, problems, sent: 0 }
 
-  const blobs = yield* clone.push(uploadsOf(outgoing, ledger), messageOf(outgoing), ledger === undefined)
+  const blobs = yield* clone.push(
+    uploadsOf(outgoing, ledger),
+    commitMessageOf(outgoing),
+    ledger === undefined,
+  )
   if (blobs === undefined) return { changed, problems, sent: undefined }
   yield* withLock(paths.lock, () => {
     for (const [index, { base, ...sent }] of outgoing.entries())

@@ -21,9 +21,9 @@ export interface JoinRequest {
   readonly remote?: string | undefined
 }
 
-const DEFAULT_BRANCH = "ledge/tasks"
+const LEDGER_BRANCH = "ledge/tasks"
 
-const ask = (folder: string, ...args: Array<string>): string => {
+const askGit = (folder: string, ...args: Array<string>): string => {
   const { success, stdout } = Bun.spawnSync([gitProgram(), ...args], {
     cwd: folder,
     env: gitEnvironment(),
@@ -37,7 +37,7 @@ const ask = (folder: string, ...args: Array<string>): string => {
 export const identityIn = (folder: string | undefined): Person => {
   const from = folder !== undefined && statIfPresent(folder) ? folder : userHome()
   const identity = /^(.+ <[^<>]+>) \d+ \S+$/.exec(
-    ask(from, "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"),
+    askGit(from, "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"),
   )?.[1]
   if (identity) return oneLine(identity)
   throw new Refused({
@@ -50,16 +50,16 @@ const locate = (url: string, folder: string): string =>
   /^[^/\\]{2,}:/.test(url) ? url : url.startsWith("~") ? absolutePath(url) : resolve(folder, url)
 
 const remoteOf = (repo: string, wanted: string | undefined): string | undefined => {
-  const names = ask(repo, "remote").split("\n").filter(Boolean)
+  const names = askGit(repo, "remote").split("\n").filter(Boolean)
   const name = wanted ?? (names.length === 1 ? names[0] : "origin")
   return name !== undefined && names.includes(name)
-    ? locate(ask(repo, "remote", "get-url", "--push", "--", name), repo)
+    ? locate(askGit(repo, "remote", "get-url", "--push", "--", name), repo)
     : undefined
 }
 
 const membershipOf = (
   paths: Paths,
-  { folder, remote, branch = DEFAULT_BRANCH, ...request }: JoinRequest,
+  { folder, remote, branch = LEDGER_BRANCH, ...request }: JoinRequest,
 ): Membership => {
   const { isRepository, main } = placeOf(folder)
   const own = isRepository ? remoteOf(main, remote) : undefined
@@ -73,7 +73,7 @@ const membershipOf = (
   if (
     url.startsWith("-") ||
     branch.startsWith("-") ||
-    ask(folder, "check-ref-format", "--normalize", `refs/heads/${branch}`) !== `refs/heads/${branch}`
+    askGit(folder, "check-ref-format", "--normalize", `refs/heads/${branch}`) !== `refs/heads/${branch}`
   ) {
     throw new Refused({
       message: `"${withoutCredentials(url.startsWith("-") ? url : branch)}" is no name that git accepts.`,

@@ -29,7 +29,7 @@ export interface Previewed {
 }
 
 /** Forty random bits, so that no two machines pick the same. */
-export const sharedId = (words: string): string =>
+const sharedId = (words: string): string =>
   `${slugify(words)}-${Buffer.from(crypto.getRandomValues(new Uint8Array(5)))
     .readUIntBE(0, 5)
     .toString(32)

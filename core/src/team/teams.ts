@@ -116,7 +116,7 @@ const make = (
     }))
   })
 
-  const alone = <A>({ name }: Membership, work: Outcome<A>): Outcome<A> =>
+  const holdingTeamLock = <A>({ name }: Membership, work: Outcome<A>): Outcome<A> =>
     holdingLock(join(teamFolder(paths, name), ".lock"), LOCK_PATIENCE_MINUTES, work)
 
   const recordFailure =
@@ -126,7 +126,7 @@ const make = (
         attempt(() => updateMembership(paths, name, { failure: { at, cause: message.replace(/\.$/, "") } })),
       )
 
-  const talk = Effect.fnUntraced(function* (
+  const exchangeWith = Effect.fnUntraced(function* (
     team: Membership,
     how: Pick<Exchange, "fetchesFirst" | "intent">,
   ) {
@@ -146,7 +146,7 @@ const make = (
       )
       return result
     }).pipe(Effect.tapErrorTag("SystemFailure", recordFailure(team)))
-    return yield* alone(team, work)
+    return yield* holdingTeamLock(team, work)
   })
 
   const failedTo =
@@ -161,7 +161,7 @@ const make = (
   const sync = (team: Membership): Outcome<Exchanged> =>
     attempt(() => ({ ...team, me: identityIn(team.repo) })).pipe(
       Effect.tapError(recordFailure(team)),
-      Effect.flatMap((current) => talk(current, { fetchesFirst: true })),
+      Effect.flatMap((current) => exchangeWith(current, { fetchesFirst: true })),
       failedTo(`Could not sync ${team.name}`),
     )
 
@@ -174,12 +174,12 @@ const make = (
       const team = yield* joinLedger(paths, request, (yield* config.settings).team.timeoutSeconds)
       return {
         team,
-        ...(yield* talk(team, { fetchesFirst: false }).pipe(failedTo("Could not start the ledger"))),
+        ...(yield* exchangeWith(team, { fetchesFirst: false }).pipe(failedTo("Could not start the ledger"))),
       }
     }),
 
     leave: (team, isForced) =>
-      alone(
+      holdingTeamLock(
         team,
         Effect.gen(function* () {
           const [listing, at] = [yield* store.list, yield* now]
@@ -195,7 +195,7 @@ const make = (
         cause.includes(TIMED_OUT) && Date.parse(yield* now) - Date.parse(at) < REST_MILLISECONDS
       const failure = isResting
         ? cause
-        : yield* Effect.match(talk(team, { fetchesFirst: false }), {
+        : yield* Effect.match(exchangeWith(team, { fetchesFirst: false }), {
             onSuccess: () => undefined,
             onFailure: ({ message }) => message,
           })
@@ -214,7 +214,7 @@ const make = (
       const { head, current } = yield* Effect.catchTag(find, "NotFound", () => Effect.andThen(fetchAll, find))
       const { id, shared } = head
       if (shared === undefined) return yield* notShared(id)
-      yield* talk(yield* named(shared.team), { fetchesFirst: false, intent: { id, edit } }).pipe(
+      yield* exchangeWith(yield* named(shared.team), { fetchesFirst: false, intent: { id, edit } }).pipe(
         failedTo(`${id} is not yours, since that holds only once it is pushed`),
       )
       const { sessionId } = yield* Author

@@ -1,7 +1,7 @@
 import type { Reference } from "./records.ts"
 
 /** The address as it may be linked to: http or https, with no credentials. */
-export const safeUrl = (text: string | undefined): string | undefined => {
+const safeUrl = (text: string | undefined): string | undefined => {
   const url = URL.parse(text ?? "")
   return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url.href : undefined
 }

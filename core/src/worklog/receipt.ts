@@ -1,5 +1,4 @@
-import { relative } from "node:path"
-import { isInside } from "../config/locations.ts"
+import { pathFrom } from "../config/locations.ts"
 import type { SessionSummary } from "../history/records.ts"
 import { addTokens, noTokens } from "../history/slices.ts"
 import { pullOf } from "../outside/outside.ts"
@@ -16,7 +15,7 @@ export const receiptOf = (
   const tokens = noTokens()
   for (const session of sessions) addTokens(tokens, session.tokens)
   const files = sessions.flatMap(({ files, folder }) =>
-    files.map((file) => (folder && isInside(file, folder) ? relative(folder, file) : file)),
+    files.map((file) => (folder ? pathFrom(folder, file) : file)),
   )
   const known = [...tasks.values()].flatMap((task) => pullOf(task, pulls)?.url ?? []).map(pullReference)
   return {

@@ -12,7 +12,7 @@ import {
 import { Refused } from "../errors.ts"
 import { parseRange, type Range } from "../history/range.ts"
 import { slugify } from "../store/task/identity.ts"
-import { count } from "../text.ts"
+import { capitalised, count } from "../text.ts"
 import { describeDuration } from "../views/amounts.ts"
 import { type Digest, digestOf } from "./digest.ts"
 import { activeSecondsOf, type Fact, ofKind } from "./fact.ts"
@@ -118,7 +118,7 @@ const summaryOf = (
   const lead = deeds || did("had", sessionsIn(facts), "agent session")[0]
   const [seconds, days] = [activeSecondsOf(facts), workedDaysOf(facts).length]
   return [
-    lead && `${lead.replace(/^./, (letter) => letter.toUpperCase())}${where && ` in ${where}`}.`,
+    lead && `${capitalised(lead)}${where && ` in ${where}`}.`,
     seconds >= 60 && `${describeDuration(seconds)} of active time${days > 1 ? ` over ${days} days` : ""}.`,
     blockers.length > 0 && `${count(blockers.length, "blocker")}.`,
   ]

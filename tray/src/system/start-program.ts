@@ -25,7 +25,7 @@ export const startProgram = (command: ReadonlyArray<string>): Outcome<void> =>
     catch: (error) => new SystemFailure({ message: `${command[0]} did not start: ${messageOf(error)}.` }),
   })
 
-export const browserCommand = (platform: NodeJS.Platform, url: string): Array<string> =>
+const browserCommand = (platform: NodeJS.Platform, url: string): Array<string> =>
   platform === "darwin"
     ? ["open", url]
     : platform === "win32"

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path"
 import { absolutePath } from "@ledge/core/config/locations.ts"
 import { readText, statIfPresent } from "@ledge/core/files.ts"
 import { readBytesAtMost } from "@ledge/core/streams.ts"
-import { errorCode, messageOf } from "@ledge/core/thrown.ts"
+import { errorCode, ifPossible, messageOf } from "@ledge/core/thrown.ts"
 
 // A calendar's address is its password, and a mistyped one looks like a path. So no message here repeats an
 // argument, or a system error's text, which would hold it.
@@ -48,13 +48,7 @@ const download = async (address: string): Promise<Buffer> => {
   throw new Error(`the server answered HTTP ${status}. ${advice}`)
 }
 
-const isFile = (path: string): boolean => {
-  try {
-    return statIfPresent(path)?.isFile() === true
-  } catch {
-    return false
-  }
-}
+const isFile = (path: string): boolean => ifPossible(() => statIfPresent(path)?.isFile()) ?? false
 
 const broken = (name: string, cause: string): Feed => ({ name, load: () => Promise.reject(new Error(cause)) })
 

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs"
 import { basename, join } from "node:path"
+import { ifPossible } from "../../thrown.ts"
 import { type Checkout, readGitFile } from "../checkout.ts"
 import { mayHaveGitlinks } from "../submodules.ts"
 import type { Status } from "./git-status.ts"
@@ -18,13 +19,7 @@ const ancestorsOf = (path: string): Array<string> =>
     .split("/")
     .map((_, depth, parts) => parts.slice(0, depth).join("/"))
 
-const isEmptyFolder = (path: string): boolean => {
-  try {
-    return readdirSync(path).length === 0
-  } catch {
-    return false
-  }
-}
+const isEmptyFolder = (path: string): boolean => ifPossible(() => readdirSync(path).length === 0) ?? false
 
 interface IgnoreRule {
   readonly isNegated: boolean

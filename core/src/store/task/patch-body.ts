@@ -1,3 +1,4 @@
+import { capitalised } from "../../text.ts"
 import {
   applySplices,
   type Document,
@@ -39,7 +40,7 @@ const appendToSection = (
   const following = SECTION_NAMES.slice(SECTION_NAMES.indexOf(name) + 1)
     .map((later) => layout.sections[later])
     .find(Boolean)
-  const heading = `## ${name.charAt(0).toUpperCase()}${name.slice(1)}`
+  const heading = `## ${capitalised(name)}`
   return insertBlock(document, following ? following.start - 1 : document.lines.length, [
     heading,
     "",

@@ -38,7 +38,7 @@ export const openTask = ({ id, file }: TaskHead): ParsedTask => {
 }
 
 /** Numbers a list from 1, skipping `gap`. Its tasks were not worked on, so `updated` stays. */
-export const renumber = (list: ReadonlyArray<TaskHead>, gap = Infinity): Array<FileChange> =>
+const renumber = (list: ReadonlyArray<TaskHead>, gap = Infinity): Array<FileChange> =>
   list.flatMap((head, index) => {
     const order = index + (index + 1 >= gap ? 2 : 1)
     if (head.order === order) return []

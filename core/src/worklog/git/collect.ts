@@ -8,6 +8,7 @@ import { entryFile } from "../../install.ts"
 import type { Repository } from "../../scanner/discover.ts"
 import { recall } from "../../scanner/memo.ts"
 import { type Job, type OnProgress, runJobs } from "../../scanner/pool.ts"
+import { compareText } from "../../text.ts"
 import type { CommitsRequest, OwnCommits } from "./own-commits.ts"
 
 export interface Clone extends OwnCommits {
@@ -68,6 +69,6 @@ export const collectCommits = (
       if (commits) clones.push({ ...commits, path: repository.main.path })
       else problems.push({ file: repository.main.path, line: 1, cause: failure })
     }
-    return { clones: clones.sort((left, right) => (left.path < right.path ? -1 : 1)), problems }
+    return { clones: clones.sort((left, right) => compareText(left.path, right.path)), problems }
   })
 }
