@@ -81,6 +81,13 @@ test("frontmatter is read up to its limit, and refused past it or when nested wi
   expect(withField(`\n${"- ".repeat(20_000)}a\nb: c`)).toThrow(Unreadable)
 })
 
+test("config.json is read up to its limit, and refused past it or when nested without end", () => {
+  const withValue = (value: string) => parseConfig(`{"x":${value}}`, "config.json")
+  expect(withValue(`"${"a".repeat(255_992)}"`)).toHaveProperty("settings")
+  expect(withValue(`"${"a".repeat(255_993)}"`).cause).toContain("over 256,000")
+  expect(withValue("[".repeat(200_000)).cause).toContain("nested too deeply")
+})
+
 const ODD_VALUES = [null, 0, -1, 1e300, 0.5, true, "", "\ud83d", "__proto__", "+275760-09-13", [], [null], {}]
 
 test.each(Object.keys(FORMATS))(
@@ -92,7 +99,8 @@ test.each(Object.keys(FORMATS))(
       path,
       linesOf(path),
     ])
-    const mangle = (_: string, value: unknown) => (random.chance(0.02) ? random.pick(ODD_VALUES) : value)
+    const mangle = (_: string, value: unknown) =>
+      random.chance(0.02) ? structuredClone(random.pick(ODD_VALUES)) : value
     for (let round = 0; round < 30 * SCALE; round++) {
       const [path, lines] = random.pick(transcripts)
       const mangled = lines.map((line) => JSON.stringify(JSON.parse(line), mangle))
@@ -108,6 +116,14 @@ test.each(Object.keys(FORMATS))(
     }
   },
 )
+
+test("a long run of spaces in a Gemini transcript is read in linear time", () => {
+  const [path] = fixtures("gemini/0.72.0/**/*0c34492b.jsonl")
+  const lines = linesOf(path)
+    .slice(0, 6)
+    .map((line) => line.replaceAll('"text":"', `$&a${" ".repeat(500_000)}`))
+  expect(readLines(FORMATS.gemini, path, lines).events.map(({ kind }) => kind)).toContain("prompt")
+})
 
 test("a shortened line is still JSON, with both ends of each string and all else", () => {
   for (const unit of ["a", '"', "\\", "\u0001", "→\n"]) {

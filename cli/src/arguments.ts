@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs"
+import { readSync } from "node:fs"
 import { Refused } from "@ledge/core/errors.ts"
+import { MAX_FILE_BYTES } from "@ledge/core/files.ts"
 import { didYouMean } from "@ledge/core/suggest.ts"
 import { errorCode, messageOf } from "@ledge/core/thrown.ts"
 import arg from "arg"
@@ -109,9 +110,19 @@ export const parseInvocation = <C extends Command>(
   return { command, args, flags, wantsHelp }
 }
 
+const readInput = (): string => {
+  const bytes = Buffer.allocUnsafe(MAX_FILE_BYTES + 1)
+  for (let length = 0; length < bytes.length; ) {
+    const more = readSync(0, bytes, length, bytes.length - length, null)
+    if (more === 0) return bytes.toString("utf8", 0, length)
+    length += more
+  }
+  throw new Refused({ message: "The text on stdin is over the 5 MB limit. Nothing was changed." })
+}
+
 /** Words typed without quotes are one text. A lone `-` reads it from stdin. */
 export const textOf = (words: ReadonlyArray<string>): string =>
-  words.length === 1 && words[0] === "-" ? readFileSync(0, "utf8") : words.join(" ")
+  words.length === 1 && words[0] === "-" ? readInput() : words.join(" ")
 
 export const numberOf = (word: string | undefined): number => {
   if (word !== undefined && /^\d{1,15}$/.test(word)) return Number(word)

@@ -2,7 +2,7 @@ import { posix, win32 } from "node:path"
 import type { EventOf, SessionEvent } from "./events.ts"
 import { type Fields, stringOf } from "./loose.ts"
 
-const MAKES_COMMIT = /\bgit\b[^\n;&|]*?\s(?:commit|cherry-pick|revert)\b/
+const MAKES_COMMIT = /\bgit\b[^\n;&|]{0,1000}?\s(?:commit|cherry-pick|revert)\b/
 /** What git prints for a new commit: `[main 1a2b3c4] Subject`. */
 const COMMIT_LINE = /^\[(detached HEAD|[^\s\]]+)(?: \([^)\n]*\))? ([0-9a-f]{7,64})\] (.*)$/gm
 const MAKES_PULL = /\b(?:gh pr|glab mr) create\b/

@@ -15,6 +15,7 @@ import {
 import type { Problem } from "../errors.ts"
 import { lineAt } from "../files.ts"
 import { clip, oneLine } from "../text.ts"
+import { ifPossible } from "../thrown.ts"
 import type { JsonObject } from "./setting-names.ts"
 import { Settings } from "./settings.ts"
 
@@ -39,11 +40,20 @@ const merge = (base: JsonObject, over: JsonObject): JsonObject => ({
   ),
 })
 
+/** Patching takes some hundred times the text's size in memory. */
+const MAX_CHARACTERS = 256_000
+
 /** A problem is returned, because an error class from this bundle would be a stranger to the caller's. */
 export const parseConfig = (source: string, file: string): ConfigFile | Problem => {
   const text = source.replace(BOM, "")
+  if (text.length > MAX_CHARACTERS) return { file, line: 1, cause: "the file is over 256,000 characters" }
   const errors: Array<ParseError> = []
-  const written: unknown = parse(text, errors, LENIENT) ?? {}
+  // The library throws only when its stack overflows.
+  const parsed = ifPossible((): { readonly written: unknown } => ({
+    written: parse(text, errors, LENIENT) ?? {},
+  }))
+  if (parsed === undefined) return { file, line: 1, cause: "the file is nested too deeply" }
+  const { written } = parsed
   if (errors[0]) {
     const { error, offset, length } = errors[0]
     // A command may hold a secret, and this message reaches the page and agents' briefs.

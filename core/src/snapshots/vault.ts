@@ -1,8 +1,8 @@
-import { existsSync, rmSync } from "node:fs"
+import { existsSync } from "node:fs"
 import { basename, join } from "node:path"
 import type { Paths } from "../config/paths.ts"
 import { hashText, replaceFile } from "../files.ts"
-import { readGitFile } from "../scanner/checkout.ts"
+import { mendRepository } from "../mend-repository.ts"
 import { slugify } from "../store/task/identity.ts"
 import { tryToLock } from "../store/try-lock.ts"
 import { callGit, type GitCall, GitFailure } from "./git.ts"
@@ -59,16 +59,10 @@ export const inVault = async (
 
 export const ensureVault = async (paths: Paths, vault: string): Promise<void> => {
   const attributes = join(vault, "info", "attributes")
-  if (existsSync(attributes)) {
-    // A power cut can empty this file, and git then sees no repository. Where it points does not matter.
-    if (!readGitFile(vault, "HEAD")?.startsWith("ref: refs/"))
-      replaceFile(join(vault, "HEAD"), "ref: refs/heads/main\n")
-    return
-  }
+  mendRepository(vault)
+  if (existsSync(attributes)) return
   // People keep their store in git, and their source must not leave with it.
   replaceFile(join(paths.snapshots, ".gitignore"), "*\n")
-  // Under the vault's lock, these can only be left from a git that was killed.
-  for (const name of ["config.lock", "HEAD.lock"]) rmSync(join(vault, name), { force: true })
   await inVault(vault, ["init", "--quiet", "--bare", "--template="], { cwd: paths.snapshots })
   replaceFile(attributes, ATTRIBUTES)
 }

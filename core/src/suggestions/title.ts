@@ -35,7 +35,7 @@ const isNamed = ({ title, opening }: TitleClues["sessions"][number]): boolean =>
   !oneLine(opening).startsWith(title.replace(/…$/, ""))
 
 const tidy = (text: string): string => {
-  const bare = oneLine(text).replace(/[.?!:\s]+$/, "")
+  const bare = oneLine(text).replace(/(?<![.?!:\s])[.?!:\s]+$/, "")
   const short =
     bare.length > TITLE_CHARACTERS ? clip(bare, TITLE_CHARACTERS).replace(/(?<=.{40})\s\S*…$/, "…") : bare
   // A path or an identifier keeps its case.

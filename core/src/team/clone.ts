@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import type { Paths } from "../config/paths.ts"
 import { attempt, type Outcome, SystemFailure } from "../errors.ts"
 import { ensureFolder, MAX_FILE_BYTES, statIfPresent } from "../files.ts"
+import { mendRepository } from "../mend-repository.ts"
 import { type Membership, teamFolder } from "./membership.ts"
 import { askRemote, causeIn, gitEnvironment, gitProgram } from "./remote.ts"
 
@@ -60,6 +61,7 @@ const cloneFolder = (paths: Paths, name: string): string => join(teamFolder(path
 export const createClone = (paths: Paths, { name, url, branch }: Membership, objectFormat: string): void => {
   const gitDir = cloneFolder(paths, name)
   ensureFolder(gitDir)
+  mendRepository(gitDir)
   outputAt(gitDir, ["init", "--quiet", "--bare", "--template=", `--object-format=${objectFormat}`])
   outputAt(gitDir, ["config", "--", "remote.origin.url", url])
   outputAt(gitDir, ["config", "remote.origin.fetch", `+refs/heads/${branch}:refs/remotes/origin/${branch}`])
@@ -117,6 +119,7 @@ export const openClone = (paths: Paths, { name, branch, me }: Membership, timeou
       message: `its private clone is gone. Run \`ledge team init\` or \`ledge team join\` again`,
     })
   }
+  mendRepository(gitDir)
   // Nobody else works here, so any lock was left by a kill.
   for (const ref of [tracking, OUTGOING, "packed-refs"]) rmSync(join(gitDir, `${ref}.lock`), { force: true })
   const remote = (...args: Array<string>): ReturnType<typeof askRemote> =>

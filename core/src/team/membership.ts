@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs"
 import { join } from "node:path"
 import type { Timestamp } from "../calendar.ts"
 import type { Paths } from "../config/paths.ts"
 import { formatJson, listFolder, readJson, stageFile } from "../files.ts"
+import { list, soundFields, struct, text } from "../shape.ts"
 import type { Person } from "./person.ts"
 
 /** One ledger that this machine has joined: `teams/<name>/team.json`. */
@@ -26,13 +28,25 @@ export const copiesFolder = (paths: Paths, name: string): string => join(paths.t
 export const copiesFolders = (paths: Paths): Array<string> =>
   readMemberships(paths).map(({ name }) => copiesFolder(paths, name))
 
+const isMembership = struct({ url: text, branch: text, me: text })
+const OTHER_FIELDS = {
+  repo: text,
+  syncedAt: text,
+  failure: struct({ at: text, cause: text }),
+  problems: list(text),
+}
+
 export const readMemberships = (paths: Paths): Array<Membership> =>
   listFolder(paths.teams).flatMap((name) => {
-    const stored = readJson(join(teamFolder(paths, name), "team.json")) as Membership | undefined
-    return [stored?.url, stored?.branch, stored?.me].every((field) => typeof field === "string")
-      ? { ...(stored as Membership), name }
-      : []
+    const stored = readJson(join(teamFolder(paths, name), "team.json"))
+    return isMembership(stored) ? ({ ...soundFields(OTHER_FIELDS, stored), name } as Membership) : []
   })
+
+/** The `team.json` files that cannot be read, whose teams are missing from every view. */
+export const damagedMemberships = (paths: Paths): Array<string> =>
+  listFolder(paths.teams)
+    .map((name) => join(teamFolder(paths, name), "team.json"))
+    .filter((file) => existsSync(file) && !isMembership(readJson(file)))
 
 export const writeMembership = (paths: Paths, { name, ...membership }: Membership): void =>
   stageFile(join(teamFolder(paths, name), "team.json"), formatJson({ version: 1, ...membership }), {

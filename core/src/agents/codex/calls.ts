@@ -71,7 +71,7 @@ export const readCallOutput = (item: Fields, reading: CodexReading): void => {
   const { state, emit, isFull } = reading
   state.isAnswered = true
   const id = stringOf(item.call_id)
-  const call = id === undefined ? undefined : state.open[id]
+  const call = id !== undefined && Object.hasOwn(state.open, id) ? state.open[id] : undefined
   if (id === undefined || !(call || isFull)) return
   const output = toolOutputOf(item.output)
   if (isFull) {

@@ -49,7 +49,7 @@ export const emitSpawn = (
   child: unknown,
   name?: unknown,
 ): void => {
-  const call = state.open[id]
+  const call = Object.hasOwn(state.open, id) ? state.open[id] : undefined
   delete state.open[id]
   const text = call?.kind === "spawn" ? call.text : (stringOf(name) ?? "")
   emit({ kind: "subagent", ...stamp(state, id), text, child: stringOf(child) })

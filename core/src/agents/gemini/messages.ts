@@ -8,7 +8,7 @@ const MADE_UP =
 const SUMMARY =
   /^(?:<scratchpad>[\s\S]*?<\/scratchpad>\s*)?(?:```\w*\s*)?<state_snapshot>([\s\S]*)<\/state_snapshot>/
 /** An `@file` in a prompt brings the file's text with it. */
-const REFERENCED_FILES = /\s*--- Content from referenced files ---[\s\S]*/
+const REFERENCED_FILES = /(?:(?<!\s)\s+)?--- Content from referenced files ---[\s\S]*/
 
 const readUserMessage = (message: Fields, mark: Stamp, { state, emit }: GeminiReading): void => {
   if (listOf(message.content).some((part) => fieldsOf(part).functionResponse)) return

@@ -25,7 +25,7 @@ export const stamp = ({ chat, facts }: GeminiState, id: string, at: number): Sta
   subagent: facts.subagent,
 })
 
-const HOOK_CONTEXT = /\s*<hook_context>[\s\S]*?<\/hook_context>\s*/g
+const HOOK_CONTEXT = /(?:(?<!\s)\s+)?<hook_context>[\s\S]*?<\/hook_context>\s*/g
 
 /** What hooks said is joined to prompts and tool results. */
 export const withoutHookContext = (text: string): string => text.replace(HOOK_CONTEXT, "")

@@ -43,7 +43,7 @@ const toHunk = (hunk: string): Hunk => {
     line: Number(line),
     removed: Number(removed),
     added: Number(added),
-    text: hunk.slice(header.length).replace(/\n+$/, ""),
+    text: hunk.slice(header.length).replace(/(?<!\n)\n+$/, ""),
   }
 }
 
