@@ -1,7 +1,7 @@
 import { readSync } from "node:fs"
+import { didYouMean } from "@ledge/core/did-you-mean.ts"
 import { Refused } from "@ledge/core/errors.ts"
 import { MAX_FILE_BYTES } from "@ledge/core/files.ts"
-import { didYouMean } from "@ledge/core/suggest.ts"
 import { errorCode, messageOf } from "@ledge/core/thrown.ts"
 import arg from "arg"
 import type { Command, Flags, Input } from "./command.ts"

@@ -22,7 +22,7 @@ export const MAX_FILE_BYTES = 5 * 1024 * 1024
 
 const MAX_LOG_BYTES = 1024 * 1024
 
-const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true })
+export const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true })
 
 export const statIfPresent = (path: string): Stats | undefined => statSync(path, { throwIfNoEntry: false })
 
@@ -54,7 +54,7 @@ export const readText = (file: string): string | undefined => {
     throw error instanceof Unreadable ? error : unreadable(messageOf(error))
   }
   try {
-    return utf8.decode(bytes)
+    return strictUtf8.decode(bytes)
   } catch {
     const lossy = bytes.toString()
     throw unreadable("the file is not UTF-8; save it as UTF-8", lineAt(lossy, lossy.indexOf("\ufffd")))

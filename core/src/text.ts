@@ -1,3 +1,5 @@
+export const BOM = "\ufeff"
+
 /** Typed or pasted text with LF line ends. */
 export const normalizeText = (text: string): string => text.toWellFormed().replace(/\r\n?/g, "\n")
 

@@ -3,7 +3,7 @@ import { timestampAt } from "@ledge/core/calendar.ts"
 import { Config } from "@ledge/core/config/config.ts"
 import { withTilde } from "@ledge/core/config/locations.ts"
 import type { CoreServices } from "@ledge/core/core.ts"
-import { type Outcome, type Problem, Refused } from "@ledge/core/errors.ts"
+import { type Outcome, Refused } from "@ledge/core/errors.ts"
 import { adviceOn } from "@ledge/core/reports/checks.ts"
 import { type Delivery, describeDelivery } from "@ledge/core/reports/deliveries.ts"
 import { openSlots } from "@ledge/core/reports/pending.ts"
@@ -11,6 +11,7 @@ import type { Report, ReportFormat } from "@ledge/core/worklog/records.ts"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Reply } from "../command.ts"
+import { leftOut } from "../render/work-log.ts"
 import { freshHistory } from "./filters.ts"
 
 export const SCHEDULE_FLAGS = {
@@ -32,30 +33,30 @@ const replyOn = Effect.fnUntraced(function* (deliveries: ReadonlyArray<Delivery>
 })
 
 /** `--pending`, `--catch-up` or `--retry`. With nothing to do the last two are silent, since cron mails any output. */
-export const scheduleReply: (
-  flags: Readonly<Record<string, unknown>>,
-  leftOut: (problems: ReadonlyArray<Problem>) => Array<string>,
-) => Outcome<Reply, CoreServices> = Effect.fnUntraced(function* ({ json: _, ...flags }, leftOut) {
-  if (Object.values(flags).filter((value) => value !== undefined && value !== false).length > 1)
-    return yield* new Refused({ message: "--pending, --catch-up and --retry each go alone, or with --json." })
-  yield* freshHistory
-  if (flags.pending) {
-    const missing = (yield* openSlots).filter(({ savedAt }) => savedAt === undefined)
-    return {
-      json: missing.map(({ period, name, from, to }) => ({ period, name, from, to })),
-      text: () => missing.map(({ name }) => name).join("\n"),
-      notices: missing.length === 0 ? ["No report is pending."] : [],
+export const scheduleReply: (flags: Readonly<Record<string, unknown>>) => Outcome<Reply, CoreServices> =
+  Effect.fnUntraced(function* ({ json: _, ...flags }) {
+    if (Object.values(flags).filter((value) => value !== undefined && value !== false).length > 1)
+      return yield* new Refused({
+        message: "--pending, --catch-up and --retry each go alone, or with --json.",
+      })
+    yield* freshHistory
+    if (flags.pending) {
+      const missing = (yield* openSlots).filter(({ savedAt }) => savedAt === undefined)
+      return {
+        json: missing.map(({ period, name, from, to }) => ({ period, name, from, to })),
+        text: () => missing.map(({ name }) => name).join("\n"),
+        notices: missing.length === 0 ? ["No report is pending."] : [],
+      }
     }
-  }
-  const done = yield* flags.retry ? retryDeliveries : catchUpReports
-  const { lines, notices, exitCode } = yield* replyOn(done.deliveries)
-  return {
-    json: done,
-    text: () => [...done.saved.map((file) => `Saved ${withTilde(file)}.`), ...lines].join("\n"),
-    notices: [...leftOut(done.problems), ...notices],
-    exitCode,
-  }
-})
+    const done = yield* flags.retry ? retryDeliveries : catchUpReports
+    const { lines, notices, exitCode } = yield* replyOn(done.deliveries)
+    return {
+      json: done,
+      text: () => [...done.saved.map((file) => `Saved ${withTilde(file)}.`), ...lines].join("\n"),
+      notices: [...leftOut(done.problems), ...notices],
+      exitCode,
+    }
+  })
 
 export const sendReply: (
   report: Report,

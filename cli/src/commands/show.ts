@@ -6,8 +6,7 @@ import { WorkLog } from "@ledge/core/worklog/work-log.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
 import { taskPage } from "../render/tasks.ts"
-import { receiptText } from "../render/work-log.ts"
-import { leftOut } from "./work-log.ts"
+import { leftOut, receiptText } from "../render/work-log.ts"
 
 export const show: Command = command({
   name: "show",

@@ -2,7 +2,7 @@ import { destinationOf } from "@ledge/connectors/send-report.ts"
 import { today } from "@ledge/core/calendar.ts"
 import { Config } from "@ledge/core/config/config.ts"
 import { withTilde } from "@ledge/core/config/locations.ts"
-import { attempt, type Problem, Refused } from "@ledge/core/errors.ts"
+import { attempt, Refused } from "@ledge/core/errors.ts"
 import { parseRange } from "@ledge/core/history/range.ts"
 import { count, oneLine } from "@ledge/core/text.ts"
 import { formatReport } from "@ledge/core/worklog/format.ts"
@@ -16,7 +16,7 @@ import { WorkLog } from "@ledge/core/worklog/work-log.ts"
 import * as Effect from "effect/Effect"
 import { choiceOf } from "../arguments.ts"
 import { type Command, command, type Input } from "../command.ts"
-import { timelineText } from "../render/work-log.ts"
+import { leftOut, timelineText } from "../render/work-log.ts"
 import { printMessage, progressLine } from "../terminal/output.ts"
 import { FILTER_FLAGS, freshHistory } from "./filters.ts"
 import { logDays } from "./log-days.ts"
@@ -31,14 +31,6 @@ const PROJECT_FLAG = {
 const freshLog = Effect.andThen(freshHistory, WorkLog)
 
 const progress = (): ReturnType<typeof progressLine> => progressLine("Reading commits")
-
-/** One line for each cause, since a missing git identity is the same in every repository. */
-export const leftOut = (problems: ReadonlyArray<Problem>): Array<string> =>
-  [...Map.groupBy(problems, ({ cause }) => cause).values()].map(([first, ...rest]) => {
-    const { file, line, cause } = first as Problem
-    const place = `${withTilde(file)}${line > 1 ? `:${line}` : ""}${rest.length > 0 ? ` and ${rest.length} more` : ""}`
-    return `Left out ${place}: ${cause}`
-  })
 
 const log = command({
   name: "log",
@@ -169,7 +161,7 @@ const report = command({
   summary: "Write up a day, a week, a month or a task",
   flags: REPORT_FLAGS,
   run: Effect.fnUntraced(function* ({ flags }) {
-    if (flags.pending || flags["catch-up"] || flags.retry) return yield* scheduleReply(flags, leftOut)
+    if (flags.pending || flags["catch-up"] || flags.retry) return yield* scheduleReply(flags)
     if (flags.send !== undefined) yield* destinationOf(flags.send)
     const request = yield* attempt(() => requestOf(flags))
     const format = yield* attempt(() =>

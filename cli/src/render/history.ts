@@ -1,4 +1,5 @@
 import { relative } from "node:path"
+import { totalOf } from "@ledge/core/agents/tokens.ts"
 import { isInside, withTilde } from "@ledge/core/config/locations.ts"
 import type { Hit, SessionPage, SessionSummary, Step, Turn } from "@ledge/core/history/records.ts"
 import { clip, count, joinParagraphs, oneLine } from "@ledge/core/text.ts"
@@ -8,7 +9,6 @@ import {
   describeLeft,
   projectName,
   shortId,
-  totalOf,
 } from "@ledge/core/views/amounts.ts"
 import { shownSteps } from "@ledge/core/views/steps.ts"
 import { describeAge } from "@ledge/core/views/time.ts"

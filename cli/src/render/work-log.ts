@@ -1,6 +1,9 @@
+import { totalOf } from "@ledge/core/agents/tokens.ts"
 import { weekdayOf } from "@ledge/core/calendar.ts"
+import { withTilde } from "@ledge/core/config/locations.ts"
+import type { Problem } from "@ledge/core/errors.ts"
 import { clip, count, joinParagraphs, oneLine } from "@ledge/core/text.ts"
-import { describeAmount, describeDuration, projectName, totalOf } from "@ledge/core/views/amounts.ts"
+import { describeAmount, describeDuration, projectName } from "@ledge/core/views/amounts.ts"
 import { marked } from "@ledge/core/worklog/format.ts"
 import type { LogEntry, Receipt, Timeline, WorkUnit } from "@ledge/core/worklog/records.ts"
 import { bold, dim } from "../terminal/output.ts"
@@ -78,3 +81,11 @@ export const receiptText = ({ activeSeconds, sessions, tokens, commits, pulls, f
   ]
   return section("Receipt", indent(lines.filter(Boolean).join("\n")))
 }
+
+/** One line for each cause, since a missing git identity is the same in every repository. */
+export const leftOut = (problems: ReadonlyArray<Problem>): Array<string> =>
+  [...Map.groupBy(problems, ({ cause }) => cause).values()].map(([first, ...rest]) => {
+    const { file, line, cause } = first as Problem
+    const place = `${withTilde(file)}${line > 1 ? `:${line}` : ""}${rest.length > 0 ? ` and ${rest.length} more` : ""}`
+    return `Left out ${place}: ${cause}`
+  })

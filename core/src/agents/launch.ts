@@ -10,7 +10,7 @@ import { HOUR } from "../durations.ts"
 import { type Outcome, Refused } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { History } from "../history/history.ts"
-import { readSession } from "../store/session-record.ts"
+import { latestActiveFirst, readSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import { isSafeFileId } from "../store/task/identity.ts"
 import type { TaskFields } from "../store/task/task.ts"
@@ -93,7 +93,7 @@ export const planLaunch: (id: string, isFresh: boolean) => Outcome<Launch, CoreS
         ({ lastActivity, transcriptPath }) =>
           Date.parse(lastActivity) > since && transcriptPath && statIfPresent(transcriptPath),
       )
-      .sort((left, right) => Date.parse(right.lastActivity) - Date.parse(left.lastActivity))
+      .sort(latestActiveFirst)
     if (recent && !isFresh) return yield* resumeSession(recent.id, task)
 
     const program = programOf("claude", yield* (yield* Config).settings)

@@ -1,7 +1,7 @@
 import type { Paths } from "../config/home.ts"
 import { readOutside } from "../outside/cache.ts"
 import { badgeOf, pullOf } from "../outside/outside.ts"
-import { readSession } from "../store/session-record.ts"
+import { latestActiveFirst, readSession } from "../store/session-record.ts"
 import type { Task } from "../store/task/task.ts"
 import type { Overlap, Recap } from "../views/recap.ts"
 import { type CapturedSession, withCaptured } from "./captured.ts"
@@ -39,7 +39,7 @@ export const recapOf = (
     .slice(-SESSIONS_READ)
     .flatMap((id) => readSession(paths, id) ?? [])
     .map(withCaptured)
-    .sort((left, right) => Date.parse(right.lastActivity) - Date.parse(left.lastActivity))
+    .sort(latestActiveFirst)
   const last = sessions.find(({ id, summary, factsThrough }) => id !== ownId && (summary || factsThrough))
   const ours = new Set(sessions.flatMap(({ filesChanged }) => filesChanged))
   const others = presencesIn(paths.live, now)

@@ -14,7 +14,7 @@ import {
 } from "jsonc-parser"
 import type { Problem } from "../errors.ts"
 import { lineAt } from "../files.ts"
-import { clip, oneLine } from "../text.ts"
+import { BOM, clip, oneLine } from "../text.ts"
 import { ifPossible } from "../thrown.ts"
 import type { JsonObject } from "./setting-names.ts"
 import { Settings } from "./settings.ts"
@@ -27,7 +27,6 @@ export interface ConfigFile {
   readonly merged: JsonObject
 }
 
-const BOM = "\ufeff"
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true }
 
 const merge = (base: JsonObject, over: JsonObject): JsonObject => ({

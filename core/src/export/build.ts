@@ -1,7 +1,7 @@
 import type { Database } from "bun:sqlite"
 import type { Tokens } from "../agents/events.ts"
+import { addTokens } from "../agents/tokens.ts"
 import type { Privacy } from "../history/privacy.ts"
-import { addTokens } from "../history/slices.ts"
 import { detailOf } from "../history/stored-event.ts"
 import { joinParagraphs } from "../text.ts"
 import { bodyOf, MAIN, type Part, partsUnder } from "./spool.ts"

@@ -5,7 +5,7 @@ import type { Outcome } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { History } from "../history/history.ts"
 import { findSession, newestFirst, pageOf } from "../history/sessions.ts"
-import { readSession, readSessions, type SessionRecord } from "../store/session-record.ts"
+import { latestActiveFirst, readSession, readSessions, type SessionRecord } from "../store/session-record.ts"
 import type { TaskFields } from "../store/task/task.ts"
 import type { Source } from "./pack.ts"
 
@@ -14,14 +14,8 @@ const MOST_SESSIONS = 10
 
 type Dated = Pick<Source, "id" | "lastActivity">
 
-const oldestFirst = (left: Dated, right: Dated): number =>
-  Date.parse(left.lastActivity) - Date.parse(right.lastActivity)
-
 const lastIds = (sessions: ReadonlyArray<Dated>, limit: number): Array<string> =>
-  [...new Set(sessions.toSorted((left, right) => oldestFirst(right, left)).map(({ id }) => id))].slice(
-    0,
-    limit,
-  )
+  [...new Set(sessions.toSorted(latestActiveFirst).map(({ id }) => id))].slice(0, limit)
 
 /** The sessions that the typed ids mean, or with none the task's latest. `latest` is the task's, if there is one. */
 export const sessionIdsOf: (
@@ -88,5 +82,5 @@ export const readSources: (
         return record ? sourceOfRecord(record) : []
       }),
     )
-    return { sources: sources.sort(oldestFirst), warnings }
+    return { sources: sources.sort((left, right) => latestActiveFirst(right, left)), warnings }
   })

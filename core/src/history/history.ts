@@ -8,7 +8,7 @@ import { Home, type Paths } from "../config/home.ts"
 import { attempt, attemptAsync, NotFound, type Outcome } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { forgetSnapshots } from "../snapshots/prune.ts"
-import { readSession } from "../store/session-record.ts"
+import { latestActiveFirst, readSession } from "../store/session-record.ts"
 import { Store } from "../store/store.ts"
 import type { Listing } from "../store/task/catalog.ts"
 import { resolveId } from "../store/task/find.ts"
@@ -149,7 +149,7 @@ const make = (paths: Paths, config: Config["Service"], store: Store["Service"]):
             .map((row) => titled(row.id, summaryOf(scope, row))),
           ...recordedOnly(paths, scope),
         ]
-          .sort((left, right) => Date.parse(right.lastActivity) - Date.parse(left.lastActivity))
+          .sort(latestActiveFirst)
           .slice(0, limit),
       ),
 

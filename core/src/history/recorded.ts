@@ -1,4 +1,5 @@
 import { AGENT_NAMES } from "../agents/agent.ts"
+import { noTokens } from "../agents/tokens.ts"
 import type { Paths } from "../config/home.ts"
 import { absolutePath } from "../config/locations.ts"
 import { listFolder } from "../files.ts"
@@ -6,7 +7,6 @@ import { readSession, type SessionRecord } from "../store/session-record.ts"
 import { repositoryOf } from "./project.ts"
 import type { SessionPage, SessionSummary } from "./records.ts"
 import type { Scope } from "./scope.ts"
-import { noTokens } from "./slices.ts"
 
 /** Most records are of sessions that history holds, and those are not opened. */
 const recordsOutside = (paths: Paths, { database }: Scope, start = ""): Array<SessionRecord> => {

@@ -1,5 +1,6 @@
 import type { Database } from "bun:sqlite"
 import type { Tokens } from "../agents/events.ts"
+import { addTokens, noTokens, type TokenSum } from "../agents/tokens.ts"
 import type { Phase } from "./activity.ts"
 
 /** A longer silence is not counted as work. Stored slices depend on this. */
@@ -7,10 +8,8 @@ const IDLE_MILLISECONDS = 5 * 60_000
 /** Every time zone's midnight falls on a quarter hour, so no slice lies in two local days. */
 const QUARTER_MILLISECONDS = 15 * 60_000
 
-type Figures = { -readonly [Name in keyof Tokens]: number }
-
 /** An unbroken stretch of one session's work, in one phase and under one label, with the tokens it used. */
-export interface Slice extends Figures {
+export interface Slice extends TokenSum {
   readonly session: number
   readonly start: number
   end: number
@@ -23,15 +22,6 @@ export interface Moment extends Tokens {
   readonly at: number
   readonly phase: Phase
   readonly label: string | null
-}
-
-export const noTokens = (): Figures => ({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0 })
-
-export const addTokens = (sum: Figures, more: Tokens): void => {
-  sum.input += more.input
-  sum.output += more.output
-  sum.cacheRead += more.cacheRead
-  sum.cacheWrite += more.cacheWrite
 }
 
 const quarterOf = (at: number): number => at - (at % QUARTER_MILLISECONDS)

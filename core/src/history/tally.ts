@@ -1,5 +1,6 @@
+import { addTokens, noTokens } from "../agents/tokens.ts"
 import type { Totals } from "./records.ts"
-import { addTokens, noTokens, type Slice } from "./slices.ts"
+import type { Slice } from "./slices.ts"
 
 /** The length of the union of spans that arrive in order of their start. */
 export class Coverage {

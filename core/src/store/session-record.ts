@@ -64,3 +64,8 @@ export const recordedIds = (paths: Paths): Array<string> =>
 
 export const readSessions = (paths: Paths): Array<SessionRecord> =>
   recordedIds(paths).flatMap((id) => readSession(paths, id) ?? [])
+
+type Dated = { readonly lastActivity: Timestamp }
+
+export const latestActiveFirst = (left: Dated, right: Dated): number =>
+  Date.parse(right.lastActivity) - Date.parse(left.lastActivity)

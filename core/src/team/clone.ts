@@ -3,7 +3,7 @@ import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import type { Paths } from "../config/paths.ts"
 import { attempt, type Outcome, SystemFailure } from "../errors.ts"
-import { ensureFolder, MAX_FILE_BYTES, statIfPresent } from "../files.ts"
+import { ensureFolder, MAX_FILE_BYTES, statIfPresent, strictUtf8 } from "../files.ts"
 import { mendRepository } from "../mend-repository.ts"
 import { type Membership, teamFolder } from "./membership.ts"
 import { askRemote, causeIn, gitEnvironment, gitProgram } from "./remote.ts"
@@ -39,8 +39,6 @@ export interface Clone {
 const OUTGOING = "refs/ledge/outgoing"
 const LOST_THE_RACE =
   /\[rejected\]|cannot lock ref|failed to (?:update ref|lock)|incorrect old value|reference already exists/
-
-const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true })
 
 const runAt = (gitDir: string, args: ReadonlyArray<string>, input = ""): Bun.SyncSubprocess<"pipe", "pipe"> =>
   Bun.spawnSync([gitProgram(), `--git-dir=${gitDir}`, ...args], {
@@ -81,7 +79,7 @@ const readBlobs = (gitDir: string, blobs: ReadonlyArray<string>): Map<string, st
     const start = bytes.indexOf("\n", end + 1) + 1
     end = start + Number(size)
     try {
-      texts.set(blob, utf8.decode(bytes.subarray(start, end)))
+      texts.set(blob, strictUtf8.decode(bytes.subarray(start, end)))
     } catch {
       // Not UTF-8, which the caller reports.
     }

@@ -1,9 +1,5 @@
-import type { Tokens } from "../agents/events.ts"
 import type { SessionSummary } from "../history/records.ts"
 import { count } from "../text.ts"
-
-export const totalOf = ({ input, output, cacheRead, cacheWrite }: Tokens): number =>
-  input + output + cacheRead + cacheWrite
 
 /** `45s`, `12m`, `3h 05m`. */
 export const describeDuration = (seconds: number): string => {

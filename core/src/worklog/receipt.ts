@@ -1,6 +1,6 @@
+import { addTokens, noTokens } from "../agents/tokens.ts"
 import { pathFrom } from "../config/locations.ts"
 import type { SessionSummary } from "../history/records.ts"
-import { addTokens, noTokens } from "../history/slices.ts"
 import { pullOf } from "../outside/outside.ts"
 import { activeSecondsOf, distinct, ofKind, referencesOf } from "./fact.ts"
 import type { Gathered } from "./gather.ts"

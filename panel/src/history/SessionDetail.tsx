@@ -1,11 +1,6 @@
+import { totalOf } from "@ledge/core/agents/tokens.ts"
 import type { TurnsPage } from "@ledge/core/contract.ts"
-import {
-  describeAmount,
-  describeDuration,
-  describeLeft,
-  projectName,
-  totalOf,
-} from "@ledge/core/views/amounts.ts"
+import { describeAmount, describeDuration, describeLeft, projectName } from "@ledge/core/views/amounts.ts"
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js"
 import { taskById } from "../state/desk.ts"
 import { ask } from "../state/prompt.ts"

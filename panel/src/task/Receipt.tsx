@@ -1,6 +1,7 @@
+import { totalOf } from "@ledge/core/agents/tokens.ts"
 import type { Task } from "@ledge/core/store/task/task.ts"
 import { count } from "@ledge/core/text.ts"
-import { describeAmount, describeDuration, totalOf } from "@ledge/core/views/amounts.ts"
+import { describeAmount, describeDuration } from "@ledge/core/views/amounts.ts"
 import { createMemo, For, type JSX, Show } from "solid-js"
 import { Evidence } from "../log/Evidence.tsx"
 import { createLive, desk } from "../state/desk.ts"

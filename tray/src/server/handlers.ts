@@ -1,12 +1,12 @@
 import { relative } from "node:path"
 import { planLaunch } from "@ledge/core/agents/launch.ts"
-import { addDays, addWeeks, isDay, mondayOf, parseDay, today } from "@ledge/core/calendar.ts"
+import { parseDay, today } from "@ledge/core/calendar.ts"
 import { Config } from "@ledge/core/config/config.ts"
 import { Home } from "@ledge/core/config/home.ts"
 import { absolutePath } from "@ledge/core/config/locations.ts"
 import type { AnswerOf, RequestName, RequestOf, SessionLine } from "@ledge/core/contract.ts"
 import type { CoreServices } from "@ledge/core/core.ts"
-import { attempt, NotFound, type Outcome, Refused } from "@ledge/core/errors.ts"
+import { attempt, NotFound, type Outcome } from "@ledge/core/errors.ts"
 import { startInBackground } from "@ledge/core/install.ts"
 import { snooze } from "@ledge/core/needs/snooze.ts"
 import { Dismissals } from "@ledge/core/scanner/dismissals.ts"
@@ -18,8 +18,6 @@ import * as Edit from "@ledge/core/store/task/edits.ts"
 import { recall } from "@ledge/core/store/task/recall.ts"
 import { progressOf, type Task } from "@ledge/core/store/task/task.ts"
 import { rewrite, textsOf } from "@ledge/core/store/task/text-fields.ts"
-import { ANYTIME } from "@ledge/core/store/week/week.ts"
-import { Weeks } from "@ledge/core/store/week/weeks.ts"
 import { Summariser } from "@ledge/core/summariser/summariser.ts"
 import { clip } from "@ledge/core/text.ts"
 import { boardRows } from "@ledge/core/views/board.ts"
@@ -32,6 +30,7 @@ import { handoffHandlers } from "./handoff-handlers.ts"
 import { historyHandlers } from "./history-handlers.ts"
 import { snapshotHandlers } from "./snapshot-handlers.ts"
 import { teamHandlers } from "./team-handlers.ts"
+import { weekHandlers } from "./week-handlers.ts"
 import { workLogHandlers } from "./work-log-handlers.ts"
 
 export type PanelServices = CoreServices | LiveDesk
@@ -45,11 +44,6 @@ const CHANGES_SEARCHED = 50
 
 const edit = (id: string, change: Edit.TaskEdit): Outcome<Task, Store> =>
   Store.use((store) => store.edit(id, change))
-
-const checkedSlot = (day: string | undefined): Outcome<void> =>
-  day === undefined || day === ANYTIME || isDay(day)
-    ? Effect.void
-    : new Refused({ message: `"${day}" is not a day.` })
 
 /** What each of the panel's requests does. The tray's menu calls these too. */
 export const handlers: Handlers = {
@@ -112,28 +106,6 @@ export const handlers: Handlers = {
   }),
   summariser: () => Summariser.use(({ status }) => status),
 
-  week: Effect.fnUntraced(function* (request) {
-    const week = yield* (yield* Weeks).read(request.week)
-    const dates = Array.from({ length: 7 }, (_, offset) => addDays(mondayOf(week.week), offset))
-    return { ...week, dates, previous: addWeeks(week.week, -1), next: addWeeks(week.week, 1) }
-  }),
-  addWeekItem: ({ week, day, text }) =>
-    Effect.andThen(
-      checkedSlot(day),
-      Weeks.use((weeks) => weeks.add(week, day, { text })),
-    ),
-  tickWeekItem: ({ week, item, done }) => Weeks.use((weeks) => weeks.update(week, item, { done })),
-  rewriteWeekItem: ({ week, item, text }) => Weeks.use((weeks) => weeks.update(week, item, { text })),
-  describeWeekItem: ({ week, item, was, text }) =>
-    Weeks.use((weeks) => weeks.update(week, item, { description: text }, { description: was })),
-  linkWeekItem: ({ week, item, taskId }) => Weeks.use((weeks) => weeks.update(week, item, { taskId })),
-  removeWeekItem: ({ week, item }) => Weeks.use((weeks) => weeks.remove(week, item)),
-  moveWeekItem: ({ week, item, to }) =>
-    Effect.andThen(
-      checkedSlot("day" in to ? to.day : undefined),
-      Weeks.use((weeks) => weeks.move(week, item, to)),
-    ),
-
   scan: () => LiveDesk.useSync((desk) => desk.rescan()),
   runConnectors: () => Home.useSync(({ root }) => startInBackground(root, ["connectors", "run"])),
   merged: () => scanApart("merged"),
@@ -144,6 +116,7 @@ export const handlers: Handlers = {
     yield* (yield* Dismissals).set(status, status.findings, isDismissed)
   }),
 
+  ...weekHandlers,
   ...historyHandlers,
   ...handoffHandlers,
   ...snapshotHandlers,

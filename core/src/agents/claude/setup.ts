@@ -1,16 +1,13 @@
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { userHome, withTilde } from "../../config/locations.ts"
+import { withTilde } from "../../config/locations.ts"
 import { type Outcome, SystemFailure } from "../../errors.ts"
 import { readJson } from "../../files.ts"
 import { installRoot } from "../../install.ts"
-import { runProgram } from "../../process.ts"
 import type { AgentSetup } from "../agent.ts"
+import { MARKETPLACE, PLUGIN, runPluginCommand } from "../plugin.ts"
 import { claudeHome } from "./home.ts"
-
-const MARKETPLACE = "ledge"
-const PLUGIN = `ledge@${MARKETPLACE}`
 
 const Plugin = Schema.Struct({
   id: Schema.String,
@@ -19,10 +16,6 @@ const Plugin = Schema.Struct({
 })
 const Marketplace = Schema.Struct({ name: Schema.String, path: Schema.optional(Schema.String) })
 const HooksOff = Schema.Struct({ disableAllHooks: Schema.Literal(true) })
-
-/** Run from the home folder, so that no project's settings take part. */
-const plugin = (program: string, ...args: Array<string>): Outcome<string> =>
-  runProgram([program, "plugin", ...args], { cwd: userHome() })
 
 const listOf = <A>(item: Schema.Codec<A>, output: Outcome<string>): Outcome<ReadonlyArray<A>> =>
   output.pipe(
@@ -34,16 +27,18 @@ const listOf = <A>(item: Schema.Codec<A>, output: Outcome<string>): Outcome<Read
   )
 
 const findPlugin = (program: string): Outcome<typeof Plugin.Type | undefined> =>
-  Effect.map(listOf(Plugin, plugin(program, "list", "--json")), (all) => all.find(({ id }) => id === PLUGIN))
+  Effect.map(listOf(Plugin, runPluginCommand(program, "list", "--json")), (all) =>
+    all.find(({ id }) => id === PLUGIN),
+  )
 
 const findMarketplace = (program: string): Outcome<typeof Marketplace.Type | undefined> =>
-  Effect.map(listOf(Marketplace, plugin(program, "marketplace", "list", "--json")), (all) =>
+  Effect.map(listOf(Marketplace, runPluginCommand(program, "marketplace", "list", "--json")), (all) =>
     all.find(({ name }) => name === MARKETPLACE),
   )
 
 const remove: AgentSetup["remove"] = Effect.fnUntraced(function* (program) {
-  if (yield* findPlugin(program)) yield* plugin(program, "uninstall", PLUGIN)
-  if (yield* findMarketplace(program)) yield* plugin(program, "marketplace", "remove", MARKETPLACE)
+  if (yield* findPlugin(program)) yield* runPluginCommand(program, "uninstall", PLUGIN)
+  if (yield* findMarketplace(program)) yield* runPluginCommand(program, "marketplace", "remove", MARKETPLACE)
 })
 
 export const claudeSetup: AgentSetup = {
@@ -54,8 +49,8 @@ export const claudeSetup: AgentSetup = {
   install: Effect.fnUntraced(function* (program) {
     // Starting afresh also repairs a plugin that is disabled or points at a moved install.
     yield* remove(program)
-    yield* plugin(program, "marketplace", "add", installRoot)
-    yield* plugin(program, "install", PLUGIN)
+    yield* runPluginCommand(program, "marketplace", "add", installRoot)
+    yield* runPluginCommand(program, "install", PLUGIN)
   }),
   health: Effect.fnUntraced(function* (program) {
     const found = yield* findPlugin(program)

@@ -1,17 +1,15 @@
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import { ledgeHome, userHome, withTilde } from "../../config/locations.ts"
-import { attempt, type Outcome, Unreadable } from "../../errors.ts"
+import { ledgeHome, withTilde } from "../../config/locations.ts"
+import { attempt, Unreadable } from "../../errors.ts"
 import { listFolder, readText, replaceFile } from "../../files.ts"
 import { installRoot } from "../../install.ts"
-import { runProgram } from "../../process.ts"
 import { messageOf } from "../../thrown.ts"
 import type { AgentSetup, HookHealth } from "../agent.ts"
 import { type Fields, fieldsOf, listOf, parseFields } from "../loose.ts"
+import { MARKETPLACE, PLUGIN, runPluginCommand } from "../plugin.ts"
 import { codexHome } from "./files.ts"
 
-const MARKETPLACE = "ledge"
-const PLUGIN = `ledge@${MARKETPLACE}`
 const HOOKS_FILE = "hooks/hooks.json"
 /** A table in which Codex recorded the person's answer about one of Ledge's hooks. */
 const TRUST_TABLE =
@@ -30,10 +28,6 @@ const readConfig = (): Fields => {
   }
 }
 
-/** Run from the home folder, so that no project's settings take part. */
-const plugin = (program: string, ...args: Array<string>): Outcome<string> =>
-  runProgram([program, "plugin", ...args], { cwd: userHome() })
-
 /** Codex keeps trust after a plugin is gone, where it would pass for trust in the next version's hooks. */
 const forgetTrust = (): void => {
   const before = readText(configFile()) ?? ""
@@ -43,8 +37,9 @@ const forgetTrust = (): void => {
 
 const remove: AgentSetup["remove"] = Effect.fnUntraced(function* (program) {
   const { plugins, marketplaces } = yield* attempt(readConfig)
-  if (PLUGIN in fieldsOf(plugins)) yield* plugin(program, "remove", PLUGIN)
-  if (MARKETPLACE in fieldsOf(marketplaces)) yield* plugin(program, "marketplace", "remove", MARKETPLACE)
+  if (PLUGIN in fieldsOf(plugins)) yield* runPluginCommand(program, "remove", PLUGIN)
+  if (MARKETPLACE in fieldsOf(marketplaces))
+    yield* runPluginCommand(program, "marketplace", "remove", MARKETPLACE)
   yield* attempt(forgetTrust)
 })
 
@@ -95,8 +90,8 @@ export const codexSetup: AgentSetup = {
   remove,
   install: Effect.fnUntraced(function* (program) {
     yield* remove(program)
-    yield* plugin(program, "marketplace", "add", installRoot)
-    yield* plugin(program, "add", PLUGIN)
+    yield* runPluginCommand(program, "marketplace", "add", installRoot)
+    yield* runPluginCommand(program, "add", PLUGIN)
   }),
   health: () => attempt(health),
 }

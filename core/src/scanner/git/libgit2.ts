@@ -26,13 +26,16 @@ export interface GitSettings {
   readonly includes: ReadonlyArray<string>
 }
 
+export const isIncludeKey = (key: string): boolean => /^include(?:if\..+)?\.path$/i.test(key)
+
+/** The remote whose address this setting holds. */
+export const remoteOfKey = (key: string): string | undefined => /^remote\.(.+)\.url$/.exec(key)?.[1]
+
 export const settingsOf = (repository: Repository): GitSettings => {
   const entries = repository.config().entries()
   return {
     values: new Map(entries.map(({ name, value }) => [name, value])),
-    includes: entries.flatMap(({ name, value }) =>
-      /^include(?:if\..+)?\.path$/i.test(name) ? (value ?? []) : [],
-    ),
+    includes: entries.flatMap(({ name, value }) => (isIncludeKey(name) ? (value ?? []) : [])),
   }
 }
 
@@ -80,7 +83,7 @@ export const libgit2History = (
   }
 
   return {
-    remotes: [...settings.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []),
+    remotes: [...settings.keys()].flatMap((key) => remoteOfKey(key) ?? []),
     branches: repository.branches(LOCAL).map((branch): Branch => {
       const [name, tip] = [branch.name(), branch.get().target()]
       if (name === null || tip === null) throw new Error("a branch is symbolic, or its name is not UTF-8")

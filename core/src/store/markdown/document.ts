@@ -1,3 +1,5 @@
+import { BOM } from "../../text.ts"
+
 /** Markdown as lines, for reading structure and for edits that leave every other byte alone. */
 export interface Document {
   readonly text: string
@@ -26,7 +28,6 @@ export interface Section extends Range {
   readonly heading: string
 }
 
-const BOM = "\ufeff"
 const LINE_END = /\r\n|\n|\r/
 const FENCE = /^ {0,3}(`{3,}|~{3,})(.*)$/s
 const HEADING = /^\s*##\s+(\S.*)$/s

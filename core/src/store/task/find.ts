@@ -1,5 +1,5 @@
+import { didYouMean } from "../../did-you-mean.ts"
 import { NotFound, Refused, Unreadable } from "../../errors.ts"
-import { didYouMean } from "../../suggest.ts"
 import { fold } from "../../text.ts"
 import type { Listing } from "./catalog.ts"
 import type { TaskHead } from "./task.ts"

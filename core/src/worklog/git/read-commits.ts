@@ -6,7 +6,7 @@ import { readGitFile, readHead } from "../../scanner/checkout.ts"
 import type { Repository } from "../../scanner/discover.ts"
 import type { TimeLeft } from "../../scanner/git/history.ts"
 import { historyInputs } from "../../scanner/git/inputs.ts"
-import { type GitSettings, personalFolder } from "../../scanner/git/libgit2.ts"
+import { type GitSettings, isIncludeKey, personalFolder, remoteOfKey } from "../../scanner/git/libgit2.ts"
 import { runGit } from "../../scanner/git/run.ts"
 import { startMemo } from "../../scanner/memo.ts"
 import { pageOfRemote, remoteIdentity } from "../links.ts"
@@ -29,7 +29,7 @@ const configurationOf = (git: Git, gitDir: string): Configuration => {
     if (!origin.startsWith("file:")) continue
     const file = resolve(gitDir, origin.slice("file:".length))
     files.add(file)
-    if (/^include(?:if\..+)?\.path$/.test(key)) files.add(absolutePath(value, dirname(file)))
+    if (isIncludeKey(key)) files.add(absolutePath(value, dirname(file)))
     values.set(key, value)
   }
   return { values, includes: [], files: [...files] }
@@ -97,7 +97,7 @@ const commitsIn = (git: Git, { repository, since }: CommitsRequest, settings: Gi
   const { values } = settings
   const urls = new Map(
     [...values].flatMap(([key, url = ""]) => {
-      const name = /^remote\.(.+)\.url$/.exec(key)?.[1]
+      const name = remoteOfKey(key)
       return name === undefined ? [] : [[name, url] as const]
     }),
   )
