@@ -6,7 +6,7 @@ import { busyStore, filesIn, useTheRest } from "./support/busy-store.ts"
 import { startPanel } from "./support/panel.ts"
 import { ask } from "./support/panel-request.ts"
 import { seeded } from "./support/random.ts"
-import { scratch } from "./support/sandbox.ts"
+import { Sandbox, scratch } from "./support/sandbox.ts"
 
 /** `LEDGE_SOAK=1` runs longer, with every feature's files and with the panel's server. */
 const IS_SOAK = process.env.LEDGE_SOAK === "1"
@@ -184,6 +184,18 @@ test("where nothing can be written, a write names the cause and leaves nothing, 
   expect(hook.stdout).toContain("Retry")
   expect(box.snapshot(".ledge/tasks")).toEqual(before)
   expect(filesIn(box).filter((file) => file.endsWith(".tmp"))).toEqual([])
+})
+
+test("a bundle that is empty or cut short is built again, and the command still runs", () => {
+  const box = new Sandbox()
+  box.must(["ledge", "status"])
+  const [bundle] = new Bun.Glob("cache/bundles/*/status.js").scanSync({ cwd: box.store, absolute: true })
+  const code = box.read(bundle)
+  for (const length of [0, 2000]) {
+    box.write(bundle, code.slice(0, length))
+    box.must(["ledge", "status"])
+    expect(box.read(bundle)).toHaveLength(code.length)
+  }
 })
 
 test("text on stdin past the limit is refused unread", () => {

@@ -48,11 +48,20 @@ const home = (process.env.LEDGE_HOME?.trim() || "~/.ledge").replace(/^~(?=$|[/\\
 const folder = resolve(home, "cache", "bundles", key)
 const bundled = join(folder, `${entry}.js`)
 
-if (existsSync(bundled)) {
-  require(bundled)
-} else {
+/** False for a bundle that is missing or damaged. An empty one would succeed at doing nothing. */
+const runBundle = () => {
+  try {
+    if (!statSync(bundled, { throwIfNoEntry: false })?.size) return false
+    require(bundled)
+    return true
+  } catch {
+    return false
+  }
+}
+
+if (!runBundle()) {
   const source = `cli/src/entries/${entry}.ts`
   import("../src/bundle.ts")
     .then(({ buildBundle }) => buildBundle(source, folder))
-    .then(() => (existsSync(bundled) ? require(bundled) : import(join(root, source))))
+    .then(() => runBundle() || import(join(root, source)))
 }

@@ -1,7 +1,10 @@
 import {
+  closeSync,
   existsSync,
+  fsyncSync,
   mkdirSync,
   mkdtempSync,
+  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -67,10 +70,16 @@ const build = async (source: string, folder: string, staging: string): Promise<v
   })
   const name = bundleName(source)
   const code = readFileSync(join(staging, name), "utf8")
+  // One that is built again was damaged, and its parts may be too.
+  const trusted = existsSync(join(folder, name)) ? [staging] : [folder, staging]
   const isBuilt = (part: string): boolean =>
-    [folder, staging].some((place) => existsSync(join(place, bundleName(part))))
+    trusted.some((place) => existsSync(join(place, bundleName(part))))
   // One at a time, since a build keeps whatever any of its entries uses.
   for (const part of PARTS) if (code.includes(part) && !isBuilt(part)) await build(part, folder, staging)
+  // A power cut must not leave an empty script. Empty bytecode is ignored.
+  const descriptor = openSync(join(staging, name), "r+")
+  fsyncSync(descriptor)
+  closeSync(descriptor)
   for (const file of [`${name}.jsc`, name]) renameSync(join(staging, file), join(folder, file))
 }
 

@@ -1,4 +1,4 @@
-import { accessSync, constants } from "node:fs"
+import { accessSync, constants, statfsSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -44,7 +44,10 @@ const checkWritable = (root: string): Verdict => {
   try {
     while (statIfPresent(existing) === undefined) existing = dirname(existing)
     accessSync(join(existing, "."), constants.W_OK)
-    return ok(withTilde(root))
+    const { blocks, bavail } = statfsSync(existing)
+    return blocks > 0 && bavail === 0
+      ? { state: "broken", detail: `the disk that holds ${withTilde(root)} is full`, fix: "Free some space." }
+      : ok(withTilde(root))
   } catch (error) {
     return {
       state: "broken",
