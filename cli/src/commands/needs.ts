@@ -12,7 +12,7 @@ import { Store } from "@ledge/core/store/store.ts"
 import { joinParagraphs } from "@ledge/core/text.ts"
 import { shortId } from "@ledge/core/views/amounts.ts"
 import { describeState, type LiveSession, type NeedKind, sessionTitle } from "@ledge/core/views/needs.ts"
-import { describeAge } from "@ledge/core/views/time.ts"
+import { describeAge, describeMoment } from "@ledge/core/views/time.ts"
 import * as Effect from "effect/Effect"
 import { type Command, command } from "../command.ts"
 import { problemNotices, section } from "../render/tasks.ts"
@@ -78,7 +78,7 @@ const next = command({
             "Snoozed",
             table(
               attention.snoozed.map(({ title, until, id }) => ({
-                cells: [title, cell(`until ${until.slice(0, 16).replace("T", " ")}`, dim), cell(id, dim)],
+                cells: [title, cell(`until ${describeMoment(until)}`, dim), cell(id, dim)],
               })),
             ),
           ),
@@ -101,9 +101,7 @@ const snoozeNeed = command({
     return {
       json: { id, until },
       text: () =>
-        until
-          ? `Snoozed "${need.title}" until ${until.slice(0, 16).replace("T", " ")}.`
-          : `"${need.title}" is back.`,
+        until ? `Snoozed "${need.title}" until ${describeMoment(until)}.` : `"${need.title}" is back.`,
     }
   }),
 })

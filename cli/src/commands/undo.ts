@@ -1,5 +1,6 @@
 import { attempt } from "@ledge/core/errors.ts"
 import { Journal } from "@ledge/core/store/journal.ts"
+import { describeMoment } from "@ledge/core/views/time.ts"
 import * as Effect from "effect/Effect"
 import { numberOf } from "../arguments.ts"
 import { type Command, command } from "../command.ts"
@@ -19,13 +20,7 @@ export const undo: Command = command({
     if (flags.list) {
       const changes = yield* journal.recent(CHANGES_LISTED)
       const rows = changes.map(({ n, at, author, summary, undone }) => ({
-        cells: [
-          String(n),
-          cell(at.slice(0, 16).replace("T", " "), dim),
-          author,
-          summary,
-          cell(undone ? "undone" : "", dim),
-        ],
+        cells: [String(n), cell(describeMoment(at), dim), author, summary, cell(undone ? "undone" : "", dim)],
       }))
       return { json: changes, text: () => table(rows) || "No changes yet." }
     }

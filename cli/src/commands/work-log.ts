@@ -5,6 +5,7 @@ import { withTilde } from "@ledge/core/config/locations.ts"
 import { attempt, Refused } from "@ledge/core/errors.ts"
 import { parseRange } from "@ledge/core/history/range.ts"
 import { count, oneLine } from "@ledge/core/text.ts"
+import { describeMoment } from "@ledge/core/views/time.ts"
 import { formatReport } from "@ledge/core/worklog/format.ts"
 import {
   ENTRY_KINDS,
@@ -96,7 +97,7 @@ const logAdd = command({
     })
     return {
       json: entry,
-      text: () => `Logged (${entry.kind}) at ${entry.start.slice(0, 16).replace("T", " ")}.`,
+      text: () => `Logged (${entry.kind}) at ${describeMoment(entry.start)}.`,
     }
   }),
 })

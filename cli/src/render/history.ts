@@ -11,7 +11,7 @@ import {
   shortId,
 } from "@ledge/core/views/amounts.ts"
 import { shownSteps } from "@ledge/core/views/steps.ts"
-import { describeAge } from "@ledge/core/views/time.ts"
+import { describeAge, describeMoment } from "@ledge/core/views/time.ts"
 import { accent, bold, dim, green, red } from "../terminal/output.ts"
 import { cell, table } from "../terminal/table.ts"
 import { checkbox, indent } from "./tasks.ts"
@@ -63,7 +63,7 @@ const stepLines = (step: Step, folder: string): Array<string> => {
 const turnText = ({ n, at, prompt, steps }: Turn, folder: string): string => {
   const lines = shownSteps(steps).flatMap((step) => stepLines(step, folder))
   const calls = steps.filter(({ kind }) => kind === "tool-call").length
-  const facts = [at.slice(0, 16).replace("T", " "), calls > 0 && count(calls, "tool call")]
+  const facts = [describeMoment(at), calls > 0 && count(calls, "tool call")]
   return [
     `${bold(`Turn ${n}`)}  ${dim(facts.filter(Boolean).join(" · "))}`,
     indent(prompt.replace(/^/gm, "> ")),

@@ -8,6 +8,7 @@ import {
   patchLines,
   RESTORE_ACTIONS,
 } from "@ledge/core/views/patch.ts"
+import { describeMoment } from "@ledge/core/views/time.ts"
 import { accent, amber, bold, dim, green, red, type Style } from "../terminal/output.ts"
 import { cell, table } from "../terminal/table.ts"
 
@@ -43,7 +44,7 @@ export const lineTable = (lines: ReadonlyArray<LineRow>): string =>
     lines.map(({ id, folder, at, taken, missing }) => ({
       cells: [
         id,
-        cell(at.slice(0, 16).replace("T", " "), dim),
+        cell(describeMoment(at), dim),
         withTilde(folder),
         count(taken, "snapshot"),
         cell(missing > 0 ? `${missing} missing` : "", amber),

@@ -7,7 +7,7 @@ import type { Progress, Task, TaskHead } from "@ledge/core/store/task/task.ts"
 import { nameOf } from "@ledge/core/team/person.ts"
 import { count, joinParagraphs } from "@ledge/core/text.ts"
 import { idArgument } from "@ledge/core/views/context.ts"
-import { describeAge, describeDay } from "@ledge/core/views/time.ts"
+import { describeAge, describeDay, describeMoment } from "@ledge/core/views/time.ts"
 import { accent, amber, bold, dim, green, red } from "../terminal/output.ts"
 import { type Cell, cell, type Row, table } from "../terminal/table.ts"
 import { pullCell } from "./outside.ts"
@@ -97,7 +97,7 @@ export const taskPage = (task: Task, today: Day, receipt = ""): string => {
     section(
       "Log",
       (task.log ?? [])
-        .map(({ at, who, what }) => `  ${dim(at.slice(0, 16).replace("T", " "))}  ${nameOf(who)} ${what}`)
+        .map(({ at, who, what }) => `  ${dim(describeMoment(at))}  ${nameOf(who)} ${what}`)
         .join("\n"),
     ),
     section("Also in the file", indent(task.extra)),

@@ -4,6 +4,7 @@ import { withTilde } from "@ledge/core/config/locations.ts"
 import type { Problem } from "@ledge/core/errors.ts"
 import { clip, count, joinParagraphs, oneLine } from "@ledge/core/text.ts"
 import { describeAmount, describeDuration, projectName } from "@ledge/core/views/amounts.ts"
+import { describeClock } from "@ledge/core/views/time.ts"
 import { marked } from "@ledge/core/worklog/format.ts"
 import type { LogEntry, Receipt, Timeline, WorkUnit } from "@ledge/core/worklog/records.ts"
 import { bold, dim } from "../terminal/output.ts"
@@ -17,8 +18,6 @@ const RECEIPT_FILES = 8
 const facts = (...parts: ReadonlyArray<string | number | false | undefined>): string =>
   parts.filter(Boolean).join(" · ")
 
-const clock = (timestamp: string): string => timestamp.slice(11, 16)
-
 const entryRow = (entry: LogEntry): Row => {
   const { kind, action, start, precision, agent, activeSeconds, references, tags = [], fields = {} } = entry
   const aside = facts(
@@ -28,14 +27,17 @@ const entryRow = (entry: LogEntry): Row => {
     ...tags.map((tag) => `#${tag}`),
     ...Object.entries(fields).map(([name, value]) => `${name}: ${value}`),
   )
-  const time = precision === "day" ? "" : `${precision === "by" ? "~" : " "}${clock(start)}`
+  const time = precision === "day" ? "" : `${precision === "by" ? "~" : " "}${describeClock(start)}`
   const text = marked({ ...entry, text: clip(oneLine(entry.text), ENTRY_CHARACTERS) })
   return { cells: [cell(time.padEnd(6), dim), cell((action ?? kind).padEnd(8), dim), text, cell(aside, dim)] }
 }
 
 const unitText = ({ title, start, end, project, taskId, activeSeconds, entries }: WorkUnit): string => {
   const isTimed = entries.some(({ precision }) => precision !== "day")
-  const span = clock(start) === clock(end) ? clock(start) : `${clock(start)}–${clock(end)}`
+  const span =
+    describeClock(start) === describeClock(end)
+      ? describeClock(start)
+      : `${describeClock(start)}–${describeClock(end)}`
   const about = facts(
     isTimed && span,
     projectName(project),

@@ -75,3 +75,6 @@ export type EventBody =
 export type SessionEvent = Occurrence & EventBody
 export type EventKind = SessionEvent["kind"]
 export type EventOf<Kind extends EventKind> = Extract<SessionEvent, { readonly kind: Kind }>
+
+/** What the events of one row have in common. */
+export type Stamp = Pick<SessionEvent, "key" | "at" | "subagent">

@@ -7,6 +7,7 @@ import { Config } from "../config/config.ts"
 import { Home } from "../config/home.ts"
 import { attempt, type Outcome } from "../errors.ts"
 import { forgetRecords } from "../history/forget-records.ts"
+import { isRecent } from "../recent.ts"
 import { holdingLock, ifUnlocked } from "../store/lock.ts"
 import { checkSessionId } from "../store/task/identity.ts"
 import { Summariser } from "../summariser/summariser.ts"
@@ -95,9 +96,12 @@ const reasonToSkip = Effect.fnUntraced(function* ({ record, row, lines }: Record
   if (!privacy.capturePrompts) return "privacy.capturePrompts is off"
   if (!request.force && record.capturedAt !== undefined) {
     if (record.summarisedThrough === record.factsThrough) return "nothing is new"
-    const isRecent =
-      Math.abs((yield* Clock.currentTimeMillis) - Date.parse(record.capturedAt)) < LEAST_PAUSE_MILLISECONDS
-    if (!request.isFinal && isRecent && lines - (record.capturedLines ?? 0) < LEAST_NEW_LINES)
+    const wasJustCaptured = isRecent(
+      Date.parse(record.capturedAt),
+      yield* Clock.currentTimeMillis,
+      LEAST_PAUSE_MILLISECONDS,
+    )
+    if (!request.isFinal && wasJustCaptured && lines - (record.capturedLines ?? 0) < LEAST_NEW_LINES)
       return "too little is new"
   }
   return yield* (yield* Summariser).obstacle([row.agent], request.force === true)

@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync } from "node:fs"
 import { join } from "node:path"
 import { fieldsOf, parseFields, timeOf } from "../agents/loose.ts"
 import { readJson, statIfPresent } from "../files.ts"
+import { readBytesAt } from "../read-bytes.ts"
 import type { Presence } from "./presence.ts"
 
 // No hook fires when a request is granted or refused, or a turn is interrupted, but each agent leaves a trace.
@@ -24,11 +24,8 @@ const claudeState = ({ id, pid, state }: Presence, transcript: string): OwnState
 const codexState = ({ since }: Presence, transcript: string): OwnState | undefined => {
   const stats = statIfPresent(transcript)
   if (!stats?.isFile() || stats.mtimeMs <= since) return undefined
-  const [file, tail] = [openSync(transcript, "r"), Buffer.alloc(TAIL_BYTES)]
-  const length = readSync(file, tail, 0, TAIL_BYTES, Math.max(0, stats.size - TAIL_BYTES))
-  closeSync(file)
-  const aborted = tail
-    .toString("utf8", 0, length)
+  const aborted = readBytesAt(transcript, Math.max(0, stats.size - TAIL_BYTES), TAIL_BYTES)
+    .toString()
     .split("\n")
     .map(parseFields)
     .findLast(({ payload }) => fieldsOf(payload).type === "turn_aborted")

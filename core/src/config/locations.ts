@@ -26,8 +26,7 @@ export const isInside = (
   return inner === outer || inner.startsWith(outer.endsWith("/") ? outer : `${outer}/`)
 }
 
-/** The path from `folder` when it is inside that, and else as given. */
-export const pathFrom = (folder: string, path: string): string =>
+export const relativeIfInside = (folder: string, path: string): string =>
   isInside(path, folder) ? relative(folder, path) : path
 
 /** The form that is stored and shown, so that a store works under another user name. */

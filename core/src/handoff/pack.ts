@@ -1,5 +1,5 @@
 import { MODEL_MARK } from "../capture/mark.ts"
-import { pathFrom } from "../config/locations.ts"
+import { relativeIfInside } from "../config/locations.ts"
 import { Refused } from "../errors.ts"
 import type { Commit, Step, Turn } from "../history/records.ts"
 import type { RepoStatus } from "../scanner/pending.ts"
@@ -8,6 +8,7 @@ import { clip, normalizeText, oneLine } from "../text.ts"
 import { shortId } from "../views/amounts.ts"
 import { SHARED_NOTICE } from "../views/authors.ts"
 import { summariseFindings } from "../views/findings.ts"
+import { describeMoment } from "../views/time.ts"
 import { type Entry, type Fitted, fitEntries, overheadOf } from "./fit.ts"
 
 /** A session, from history and from its record. */
@@ -159,7 +160,7 @@ const commandsOf = (steps: ReadonlyArray<Step>): Array<Entry> => {
 
 const changesOf = ({ sources, folder, pending }: PackFacts): Array<Entry> => {
   const edited = sources.flatMap(({ files, folder: own = folder }) =>
-    files.map((file) => pathFrom(own, file)),
+    files.map((file) => relativeIfInside(own, file)),
   )
   const dirty = pending?.dirty.map(({ path }) => path) ?? []
   const files = lastDistinct([...dirty, ...edited], String, SHOWN.files).map((file) =>
@@ -179,7 +180,7 @@ const changesOf = ({ sources, folder, pending }: PackFacts): Array<Entry> => {
 const conversationOf = (sources: ReadonlyArray<Source>, steps: ReadonlyArray<Step>): Array<Entry> => {
   const sessions = sources.map(({ id, agent = "agent", lastActivity, title = "", summary }) =>
     quote(
-      `${agent} ${shortId(id)}, until ${lastActivity.slice(0, 16).replace("T", " ")}:`,
+      `${agent} ${shortId(id)}, until ${describeMoment(lastActivity)}:`,
       [title, summary && `${MODEL_MARK} ${summary}`].filter(Boolean).join("\n"),
     ),
   )

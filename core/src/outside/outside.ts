@@ -77,5 +77,5 @@ export const withPulls = <Row extends Parameters<typeof pullOf>[0]>(
 export const describePull = ({ number, standing }: PullBadge): string =>
   `${number === undefined ? "PR" : `#${number}`} ${standing}`
 
-export const needsWork = ({ standing }: PullBadge): boolean =>
+export const needsWork = ({ standing }: Pick<PullBadge, "standing">): boolean =>
   standing === "checks failing" || standing === "changes requested"

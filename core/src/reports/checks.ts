@@ -3,6 +3,7 @@ import type { Paths } from "../config/home.ts"
 import type { Settings } from "../config/settings.ts"
 import { DAY } from "../durations.ts"
 import type { Verdict } from "../setup/checks.ts"
+import { describeMoment } from "../views/time.ts"
 import { type Delivery, describeDelivery, isWanted, nextTryOf, readDeliveries } from "./deliveries.ts"
 
 const DAYS_SHOWN = 30
@@ -12,7 +13,7 @@ export const adviceOn = (delivery: Delivery, rules: Settings["report"], now: num
   if (delivery.state === "unknown") return `If it did not arrive, run ${command}, with --again.`
   const next = nextTryOf(delivery, rules, now)
   if (next === undefined) return `It is too old to be tried again. Run ${command}.`
-  return `The tray or \`ledge report --catch-up\` tries again from ${timestampAt(next).slice(0, 16).replace("T", " ")}.`
+  return `The tray or \`ledge report --catch-up\` tries again from ${describeMoment(timestampAt(next))}.`
 }
 
 /** Only ever a warning, since a laptop is often offline. */

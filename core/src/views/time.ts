@@ -1,4 +1,4 @@
-import type { Day } from "../calendar.ts"
+import type { Day, Timestamp } from "../calendar.ts"
 import { DAY, HOUR, MINUTE } from "../durations.ts"
 
 export const daysBetween = (from: Day, to: Day): number => (Date.parse(to) - Date.parse(from)) / DAY
@@ -10,6 +10,12 @@ export const describeDay = (day: Day, today: Day): string => {
   if (ahead < 2) return ahead === 0 ? "today" : "tomorrow"
   return ahead < 7 ? new Date(day).toUTCString().slice(0, 3) : day
 }
+
+/** `09:15`, on the clock of the zone that it was written in. */
+export const describeClock = (at: Timestamp): string => at.slice(11, 16)
+
+/** `2026-03-02 09:15`. */
+export const describeMoment = (at: Timestamp): string => at.slice(0, 16).replace("T", " ")
 
 const AGE_UNITS: ReadonlyArray<readonly [suffix: string, milliseconds: number]> = [
   ["y", 365 * DAY],

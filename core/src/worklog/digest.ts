@@ -1,4 +1,4 @@
-import { pullOf, standingOf } from "../outside/outside.ts"
+import { needsWork, pullOf, standingOf } from "../outside/outside.ts"
 import type { TaskHead } from "../store/task/task.ts"
 import { clip, count, oneLine } from "../text.ts"
 import { describeDuration } from "../views/amounts.ts"
@@ -93,7 +93,7 @@ const blockersOf = (all: Gathered): Array<ReportItem> => {
       : []
   })
   const stuck = (all.end > all.now ? all.pulls : [])
-    .filter((pull) => ["checks failing", "changes requested"].includes(standingOf(pull)))
+    .filter((pull) => needsWork({ standing: standingOf(pull) }))
     .map((pull) => {
       const references = pull.url ? [pullReference(pull.url)] : []
       return itemOf({ text: pull.title }, [], { project: pull.project, status: standingOf(pull), references })

@@ -1,5 +1,5 @@
 import { addTokens, noTokens } from "../agents/tokens.ts"
-import { pathFrom } from "../config/locations.ts"
+import { relativeIfInside } from "../config/locations.ts"
 import type { SessionSummary } from "../history/records.ts"
 import { pullOf } from "../outside/outside.ts"
 import { activeSecondsOf, distinct, ofKind, referencesOf } from "./fact.ts"
@@ -15,7 +15,7 @@ export const receiptOf = (
   const tokens = noTokens()
   for (const session of sessions) addTokens(tokens, session.tokens)
   const files = sessions.flatMap(({ files, folder }) =>
-    files.map((file) => (folder ? pathFrom(folder, file) : file)),
+    files.map((file) => (folder ? relativeIfInside(folder, file) : file)),
   )
   const known = [...tasks.values()].flatMap((task) => pullOf(task, pulls)?.url ?? []).map(pullReference)
   return {

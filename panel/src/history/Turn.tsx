@@ -1,6 +1,7 @@
 import type { Turn } from "@ledge/core/history/records.ts"
 import { clip, count } from "@ledge/core/text.ts"
 import { shownSteps } from "@ledge/core/views/steps.ts"
+import { describeClock } from "@ledge/core/views/time.ts"
 import { createMemo, createSignal, Index, type JSX, onMount, Show } from "solid-js"
 import { desk } from "../state/desk.ts"
 import { Markdown } from "../ui/Markdown.tsx"
@@ -52,7 +53,7 @@ export const TurnView = (props: Props): JSX.Element => {
       <header>
         <h3>Turn {props.turn.n}</h3>
         <time datetime={props.turn.at}>
-          {formatPastDay(props.turn.at.slice(0, 10), desk.today)}, {props.turn.at.slice(11, 16)}
+          {formatPastDay(props.turn.at.slice(0, 10), desk.today)}, {describeClock(props.turn.at)}
         </time>
         <Show when={calls() > 0}>
           <span>{count(calls(), "tool call")}</span>

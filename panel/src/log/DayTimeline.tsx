@@ -1,5 +1,6 @@
 import { clip } from "@ledge/core/text.ts"
 import { describeDuration, projectName } from "@ledge/core/views/amounts.ts"
+import { describeClock } from "@ledge/core/views/time.ts"
 import type { LogEntry, Wording, WorkUnit } from "@ledge/core/worklog/records.ts"
 import { createSignal, For, type JSX, Show } from "solid-js"
 import { createLive, desk, shortPath, taskById } from "../state/desk.ts"
@@ -10,8 +11,6 @@ import { Empty, Warning } from "../ui/parts.tsx"
 import { Evidence } from "./Evidence.tsx"
 
 const ENTRY_CHARACTERS = 600
-
-const clock = (timestamp: string): string => timestamp.slice(11, 16)
 
 const Words = (props: { readonly of: Wording; readonly href?: string | undefined }): JSX.Element => (
   <>
@@ -42,7 +41,7 @@ const Entry = (props: { readonly entry: LogEntry }): JSX.Element => {
     <li class="entry">
       <time datetime={props.entry.start}>
         {
-          { day: "", by: `~${clock(props.entry.start)}`, exact: clock(props.entry.start) }[
+          { day: "", by: `~${describeClock(props.entry.start)}`, exact: describeClock(props.entry.start) }[
             props.entry.precision
           ]
         }

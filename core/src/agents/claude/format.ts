@@ -1,11 +1,12 @@
 import { existsSync, readdirSync } from "node:fs"
 import { basename, join } from "node:path"
 import { userHome } from "../../config/locations.ts"
+import type { Stamp } from "../events.ts"
 import { amountOf, type Fields, fieldsOf, stringOf, timeOf } from "../loose.ts"
 import type { Cut, TranscriptFormat } from "../transcript.ts"
 import { claudeHome } from "./home.ts"
 import { readAssistant, readPrompt, readUsage, readUser } from "./messages.ts"
-import type { ClaudeReading, ClaudeState, Origin } from "./state.ts"
+import type { ClaudeReading, ClaudeState } from "./state.ts"
 import { needsDetails } from "./tools.ts"
 
 const SESSION_FILE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/
@@ -21,7 +22,7 @@ const OPENING = new RegExp(
 const BEFORE_DETAILS: Cut = { before: ',"toolUseResult":', closing: "}" }
 const BEFORE_REPEATED_HISTORY: Cut = { before: ',"normalizedMessages":', closing: "}}" }
 
-const originOf = (row: Fields, state: ClaudeState): Origin => {
+const originOf = (row: Fields, state: ClaudeState): Stamp => {
   const { facts } = state
   facts.currentFolder = stringOf(row.cwd) ?? facts.currentFolder
   facts.folder ??= facts.currentFolder

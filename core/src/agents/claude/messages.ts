@@ -1,5 +1,6 @@
+import type { Stamp } from "../events.ts"
 import { amountOf, type Fields, fieldsOf, listOf, stringOf } from "../loose.ts"
-import type { ClaudeReading, Origin } from "./state.ts"
+import type { ClaudeReading } from "./state.ts"
 import { readToolResult, readToolUse } from "./tools.ts"
 
 /** Text that the client puts in the user's mouth. */
@@ -27,7 +28,7 @@ const typedPartOf = (part: string): string => {
 const blocksOf = (content: unknown): ReadonlyArray<Fields> =>
   typeof content === "string" ? [{ type: "text", text: content }] : listOf(content).map(fieldsOf)
 
-export const readPrompt = (content: unknown, row: Fields, origin: Origin, reading: ClaudeReading): void => {
+export const readPrompt = (content: unknown, row: Fields, origin: Stamp, reading: ClaudeReading): void => {
   const parts = blocksOf(content).map(({ type, text }) =>
     type === "image" ? "[image]" : typedPartOf(stringOf(text) ?? ""),
   )
@@ -36,7 +37,7 @@ export const readPrompt = (content: unknown, row: Fields, origin: Origin, readin
     reading.emit({ kind: "prompt", ...origin, text, isPlanMode: row.permissionMode === "plan" })
 }
 
-export const readUser = (row: Fields, origin: Origin, reading: ClaudeReading): void => {
+export const readUser = (row: Fields, origin: Stamp, reading: ClaudeReading): void => {
   const { content } = fieldsOf(row.message)
   const blocks = blocksOf(content)
   const results = blocks.filter(({ type }) => type === "tool_result")
@@ -56,7 +57,7 @@ export const readUser = (row: Fields, origin: Origin, reading: ClaudeReading): v
 }
 
 /** Every row of one response repeats its usage, under the response's id. */
-export const readUsage = (row: Fields, { key, at, subagent }: Origin, { emit }: ClaudeReading): string => {
+export const readUsage = (row: Fields, { key, at, subagent }: Stamp, { emit }: ClaudeReading): string => {
   const message = fieldsOf(row.message)
   const response = stringOf(message.id) ?? key
   if (message.usage === undefined || message.model === SYNTHETIC_MODEL) return response
@@ -73,7 +74,7 @@ export const readUsage = (row: Fields, { key, at, subagent }: Origin, { emit }: 
   return response
 }
 
-export const readAssistant = (row: Fields, origin: Origin, reading: ClaudeReading): void => {
+export const readAssistant = (row: Fields, origin: Stamp, reading: ClaudeReading): void => {
   const response = readUsage(row, origin, reading)
   const message = fieldsOf(row.message)
   if (message.model === SYNTHETIC_MODEL || row.isApiErrorMessage === true) return

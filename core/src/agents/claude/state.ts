@@ -1,4 +1,4 @@
-import type { PlanItem, SessionEvent } from "../events.ts"
+import type { PlanItem } from "../events.ts"
 import type { ReaderState, Reading } from "../transcript.ts"
 
 /** A call whose result will say what really happened. */
@@ -18,6 +18,3 @@ export interface ClaudeState extends ReaderState {
 }
 
 export type ClaudeReading = Reading<ClaudeState>
-
-/** What the events of one row have in common. */
-export type Origin = Pick<SessionEvent, "key" | "at" | "subagent">

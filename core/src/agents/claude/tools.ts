@@ -1,7 +1,7 @@
-import type { PlanItem } from "../events.ts"
+import type { PlanItem, Stamp } from "../events.ts"
 import { emitCommand, targetOf } from "../evidence.ts"
 import { type Fields, fieldsOf, listOf, stringOf, textOfParts } from "../loose.ts"
-import type { ClaudeReading, Origin, PendingCall } from "./state.ts"
+import type { ClaudeReading, PendingCall } from "./state.ts"
 
 type Outcome = "command" | "edit" | "subagent" | "task"
 
@@ -30,10 +30,10 @@ export const needsDetails = (call: PendingCall | undefined): boolean =>
 const statusOf = (status: unknown): PlanItem["status"] =>
   status === "completed" ? "done" : status === "in_progress" ? "active" : "pending"
 
-const emitTasks = ({ state, emit }: ClaudeReading, origin: Origin): void =>
+const emitTasks = ({ state, emit }: ClaudeReading, origin: Stamp): void =>
   emit({ kind: "plan", ...origin, text: "", items: Object.values(state.tasks) })
 
-const readPlanning = (tool: string, input: Fields, origin: Origin, reading: ClaudeReading): void => {
+const readPlanning = (tool: string, input: Fields, origin: Stamp, reading: ClaudeReading): void => {
   const { state, emit } = reading
   if (tool === "ExitPlanMode" && stringOf(input.plan)) {
     emit({ kind: "plan", ...origin, text: String(input.plan), items: [] })
@@ -55,7 +55,7 @@ const readPlanning = (tool: string, input: Fields, origin: Origin, reading: Clau
   }
 }
 
-export const readToolUse = (block: Fields, row: Origin, response: string, reading: ClaudeReading): void => {
+export const readToolUse = (block: Fields, row: Stamp, response: string, reading: ClaudeReading): void => {
   const key = stringOf(block.id) ?? row.key
   const tool = stringOf(block.name) ?? ""
   const input = fieldsOf(block.input)
@@ -73,7 +73,7 @@ interface Result {
   readonly details: Fields
 }
 
-const readCommand = (text: string, result: Result, origin: Origin, { emit }: ClaudeReading): void => {
+const readCommand = (text: string, result: Result, origin: Stamp, { emit }: ClaudeReading): void => {
   const { output, isError, details } = result
   if (isError && NOT_RUN.test(output)) return
   const isUnfinished = details.backgroundTaskId !== undefined || details.interrupted === true
@@ -94,7 +94,7 @@ const readCommand = (text: string, result: Result, origin: Origin, { emit }: Cla
 const readOutcome = (
   { tool, text }: PendingCall,
   result: Result,
-  origin: Origin,
+  origin: Stamp,
   reading: ClaudeReading,
 ): void => {
   const outcome = OUTCOMES.get(tool)
@@ -110,12 +110,7 @@ const readOutcome = (
   }
 }
 
-export const readToolResult = (
-  block: Fields,
-  details: unknown,
-  row: Origin,
-  reading: ClaudeReading,
-): void => {
+export const readToolResult = (block: Fields, details: unknown, row: Stamp, reading: ClaudeReading): void => {
   const origin = { key: stringOf(block.tool_use_id) ?? row.key, at: row.at, subagent: row.subagent }
   const result = {
     output: textOfParts(block.content),

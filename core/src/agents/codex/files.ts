@@ -1,6 +1,7 @@
-import { closeSync, existsSync, openSync, readFileSync, readSync } from "node:fs"
+import { existsSync, readFileSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
 import { userHome } from "../../config/locations.ts"
+import { readBytesAt } from "../../read-bytes.ts"
 import { parseFields, stringOf } from "../loose.ts"
 
 /** The thread's id comes first. A reverted thread's later files add `_<rollout id>`. */
@@ -17,14 +18,7 @@ export const isRollout = (path: string): boolean => {
   return match !== null && !(match[2] && existsSync(path.slice(0, -match[2].length)))
 }
 
-const headOf = (file: string): string => {
-  const [descriptor, head] = [openSync(file, "r"), Buffer.alloc(HEAD_BYTES)]
-  try {
-    return head.toString("latin1", 0, readSync(descriptor, head))
-  } finally {
-    closeSync(descriptor)
-  }
-}
+const headOf = (file: string): string => readBytesAt(file, 0, HEAD_BYTES).toString("latin1")
 
 /** The thread's other files, and those of its sub-agents, which start later and name it in their first row. */
 export const relatedRollouts = (path: string): Array<string> => {

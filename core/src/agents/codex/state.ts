@@ -1,4 +1,4 @@
-import type { PlanItem } from "../events.ts"
+import type { PlanItem, Stamp } from "../events.ts"
 import type { ReaderState, Reading } from "../transcript.ts"
 
 /** A call whose meaning is known only once its output comes. */
@@ -41,12 +41,6 @@ export interface CodexState extends ReaderState {
 }
 
 export type CodexReading = Reading<CodexState>
-
-export interface Stamp {
-  readonly key: string
-  readonly at: number
-  readonly subagent: string | undefined
-}
 
 export const stamp = ({ origin, at, facts }: CodexState, id: string): Stamp => ({
   key: `${origin} ${id}`,

@@ -1,8 +1,9 @@
+import type { Stamp } from "../events.ts"
 import { emitCommand, pathFrom, targetOf } from "../evidence.ts"
 import { type Fields, fieldsOf, listOf, stringOf, textOfParts, timeOf } from "../loose.ts"
 import { todosOf } from "../todos.ts"
 import { folderWithHash } from "./files.ts"
-import { type GeminiReading, type Stamp, stamp, withoutHookContext } from "./state.ts"
+import { type GeminiReading, stamp, withoutHookContext } from "./state.ts"
 
 const FINISHED = new Set<unknown>(["success", "error", "cancelled"])
 const EDIT_TOOLS = new Set(["write_file", "replace"])

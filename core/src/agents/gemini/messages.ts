@@ -1,6 +1,7 @@
+import type { Stamp } from "../events.ts"
 import { amountOf, type Fields, fieldsOf, listOf, stringOf, textOfParts, timeOf } from "../loose.ts"
 import { readCall } from "./calls.ts"
-import { type GeminiReading, type Stamp, stamp, withoutHookContext } from "./state.ts"
+import { type GeminiReading, stamp, withoutHookContext } from "./state.ts"
 
 const MADE_UP =
   /^(?:<session_context>|System: (?:Please continue|Potential loop)|Here is (?:the user's editor context|a summary of changes in the user's editor))/

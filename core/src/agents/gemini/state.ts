@@ -1,3 +1,4 @@
+import type { Stamp } from "../events.ts"
 import type { ReaderState, Reading } from "../transcript.ts"
 
 export interface GeminiState extends ReaderState {
@@ -12,12 +13,6 @@ export interface GeminiState extends ReaderState {
 }
 
 export type GeminiReading = Reading<GeminiState>
-
-export interface Stamp {
-  readonly key: string
-  readonly at: number
-  readonly subagent: string | undefined
-}
 
 export const stamp = ({ chat, facts }: GeminiState, id: string, at: number): Stamp => ({
   key: `${chat} ${id}`,
