@@ -5,7 +5,10 @@ const missing = () => [...new Set((Object.keys(SYSTEM_PACKAGES) as Suite[]).flat
 if (missing().length > 0 && process.getuid?.() === 0 && Bun.which("apt-get")) {
   console.log(`Installing ${missing().join(", ")}`)
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" }
-  for (const args of [["update"], ["install", "-y", "--no-install-recommends", ...missing()]]) {
+  for (const args of [
+    ["update"],
+    ["install", "-y", "--no-install-recommends", "-o", "Dpkg::Options::=--force-unsafe-io", ...missing()],
+  ]) {
     Bun.spawnSync(["apt-get", "-qq", ...args], { env, stdout: "ignore", stderr: "inherit" })
   }
 }

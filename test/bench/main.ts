@@ -4,6 +4,7 @@ import { removeScratch, Sandbox } from "../support/sandbox.ts"
 import { benchCapture } from "./capture.ts"
 import { benchConnectors } from "./connectors.ts"
 import { benchDesk, benchHooks } from "./desk.ts"
+import { benchEverything } from "./everything.ts"
 import { benchExport } from "./export.ts"
 import { benchHistory, benchLargeHistory } from "./history.ts"
 import { benchPanel } from "./panel.ts"
@@ -27,6 +28,7 @@ const SUITES = {
   team: benchTeam,
   tray: benchTray,
   "work-log": benchWorkLog,
+  everything: benchEverything,
 }
 
 const chosen = process.argv.slice(2)

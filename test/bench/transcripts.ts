@@ -8,6 +8,8 @@ export interface CorpusOptions {
   seed: number
   /** By default, as many as a real history of this size holds. */
   sessions?: number
+  /** Ends yesterday, in these folders, rather than on fixed days in folders that do not exist. */
+  recentIn?: string[]
 }
 
 export interface Corpus {
@@ -388,8 +390,9 @@ const converse = (world: World, session: Session, transcript: Transcript, bytes:
 
 /** Writes Claude Code transcripts in the shape and mix of real ones, and returns their true totals. */
 export const writeTranscripts = (claudeHome: string, options: CorpusOptions): Corpus => {
-  const { megabytes, seed, sessions = Math.ceil(megabytes / MEGABYTES_PER_SESSION) } = options
+  const { megabytes, seed, recentIn, sessions = Math.ceil(megabytes / MEGABYTES_PER_SESSION) } = options
   const world = makeWorld(seed)
+  const firstDay = recentIn ? (Math.floor(Date.now() / DAY) - DAYS) * DAY : FIRST_DAY
   const weights = Array.from({ length: sessions }, () => world.size(10, 300) * world.size(10, 300))
   let weightLeft = weights.reduce((sum, weight) => sum + weight, 0)
   let bytesLeft = megabytes * 1e6
@@ -399,10 +402,10 @@ export const writeTranscripts = (claudeHome: string, options: CorpusOptions): Co
     const bytes = (bytesLeft * weight) / weightLeft
     const origin = previous && previous.session.bytes < bytes && world.chance(0.08) ? previous : undefined
     const session: Session = {
-      cwd: `/home/dev/code/${world.pick(PROJECTS)}`,
+      cwd: recentIn ? world.pick(recentIn) : `/home/dev/code/${world.pick(PROJECTS)}`,
       branch: world.chance(0.4) ? "main" : `feature/${world.word()}`,
       model: world.pick(MODELS),
-      now: FIRST_DAY + Math.floor((index * DAYS) / sessions) * DAY + DAY / 3 + world.below(DAY / 2),
+      now: firstDay + Math.floor((index * DAYS) / sessions) * DAY + DAY / 3 + world.below(DAY / 2),
       bytes: 0,
       ...origin?.session,
       id: world.uuid(),

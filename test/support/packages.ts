@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { ROOT, type Sandbox, scratch } from "./sandbox.ts"
+import { KEPT, ROOT, type Sandbox, scratch } from "./sandbox.ts"
 
 const PLATFORM = `${process.platform}-${process.arch}`
 
@@ -13,7 +13,7 @@ const bun = (cwd: string, args: string[], env: Record<string, string> = {}) => {
 
 /** Installs a package on first use, apart from the project's own, and returns a file from it. */
 const onDemand = (spec: string, file: string) => {
-  const folder = join(ROOT, "node_modules", ".cache", "ledge", spec.replaceAll("/", "+"))
+  const folder = join(KEPT, spec.replaceAll("/", "+"))
   const path = join(folder, "node_modules", file)
   if (!existsSync(path)) {
     mkdirSync(folder, { recursive: true })

@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs"
+import { existsSync, renameSync } from "node:fs"
+import { join } from "node:path"
 import { chromium, type Page } from "playwright-core"
-import { type Sandbox, scratch } from "./sandbox.ts"
+import { KEPT, type Sandbox, scratch } from "./sandbox.ts"
 
 export const NARROW = { width: 420, height: 640 }
 export const WIDE = { width: 1240, height: 780 }
@@ -21,16 +22,18 @@ export const launchBrowser = () =>
   })
 
 const PAGE_CACHE = ".ledge/cache/panel.json"
-let builtPage: string | undefined
+const KEPT_PAGE = join(KEPT, "panel.json")
 
 /** `ledge panel`, once it has printed its address. Only the first one builds the page. */
 export const startPanel = async (box: Sandbox, ...flags: string[]) => {
-  if (builtPage && !existsSync(box.path(PAGE_CACHE))) box.write(PAGE_CACHE, builtPage)
+  const kept = existsSync(KEPT_PAGE) ? box.read(KEPT_PAGE) : undefined
+  if (kept && !existsSync(box.path(PAGE_CACHE))) box.write(PAGE_CACHE, kept)
   const child = box.spawn(["ledge", "panel", "--no-open", ...flags])
   const { value } = await child.stdout.getReader().read()
   if (value === undefined) throw new Error(await child.stderr.text())
   const url = new URL(Buffer.from(value).toString().trim())
-  builtPage ??= box.read(PAGE_CACHE)
+  const built = box.read(PAGE_CACHE)
+  if (built !== kept) renameSync(box.write(`${KEPT_PAGE}.${child.pid}`, built), KEPT_PAGE)
   const stop = async () => {
     child.kill()
     await child.exited

@@ -161,15 +161,13 @@ export class Sandbox {
   }
 }
 
-let bundles: string | undefined
+/** What is slow to fetch or build, kept between runs and shared by the test processes. */
+export const KEPT = join(ROOT, "node_modules", ".cache", "ledge")
 
-/** A sandbox that borrows an already built bundle, which saves each test half a second. */
+/** A sandbox that borrows the bundles that others built, which saves each test a second. */
 export const sandbox = () => {
-  if (bundles === undefined) {
-    const first = new Sandbox()
-    first.must(["ledge", "--version"])
-    bundles = join(first.store, "cache", "bundles")
-  }
+  const bundles = join(KEPT, "bundles")
+  mkdirSync(bundles, { recursive: true })
   const box = new Sandbox()
   mkdirSync(join(box.store, "cache"), { recursive: true, mode: 0o700 })
   symlinkSync(bundles, join(box.store, "cache", "bundles"))
