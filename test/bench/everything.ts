@@ -70,6 +70,7 @@ const timeViews = async (box: Sandbox) => {
   await using browser = await launchBrowser()
   await using panel = await startPanel(box)
   const page = await browser.newPage({ viewport: WIDE })
+  page.setDefaultTimeout(300_000)
   await page.goto(panel.url.href)
   await untilDrawn(page, "/current")
   const samples = new Map(VIEWS.map((view) => [view, [] as number[]]))
