@@ -1,5 +1,5 @@
 import { withCaptured } from "@ledge/core/capture/captured.ts"
-import type { Paths } from "@ledge/core/config/home.ts"
+import type { Paths } from "@ledge/core/config/paths.ts"
 import type { Pull } from "@ledge/core/outside/items.ts"
 import type { KnownItem, KnownPull } from "@ledge/core/outside/outside.ts"
 import { readSession } from "@ledge/core/store/session-record.ts"

@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect"
+import { MINUTE } from "./durations.ts"
 import { type Outcome, SystemFailure } from "./errors.ts"
 import { withoutShim } from "./npm-shim.ts"
 import { messageOf } from "./thrown.ts"
 
-const TIMEOUT_MILLISECONDS = 60_000
+const TIMEOUT_MILLISECONDS = MINUTE
 
 /** Runs a program without a shell and returns its output, or fails with what it complained of. */
 export const runProgram = (

@@ -1,5 +1,6 @@
 import { join, sep } from "node:path"
 import { userHome } from "@ledge/core/config/locations.ts"
+import { MINUTE } from "@ledge/core/durations.ts"
 import { attemptAsync, type Outcome, SystemFailure } from "@ledge/core/errors.ts"
 import type { ExportFormat } from "@ledge/core/export/formats.ts"
 import type { Exported } from "@ledge/core/export/trajectory.ts"
@@ -8,8 +9,8 @@ import { runProgram } from "@ledge/core/process.ts"
 import * as Effect from "effect/Effect"
 
 /** Forgetting waits for any sync that is under way. */
-const FORGET_MILLISECONDS = 15 * 60_000
-const EXPORT_MILLISECONDS = 30 * 60_000
+const FORGET_MILLISECONDS = 15 * MINUTE
+const EXPORT_MILLISECONDS = 30 * MINUTE
 
 /** Reads in a process of its own, so that a large history neither holds up the server nor stays in its memory. */
 export const catchUpApart = (root: string, onProgress: (percent: number) => void): Outcome<void> =>

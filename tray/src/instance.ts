@@ -1,5 +1,6 @@
 import { closeSync, openSync, readFileSync } from "node:fs"
-import { Home, type Paths } from "@ledge/core/config/home.ts"
+import { Home } from "@ledge/core/config/home.ts"
+import type { Paths } from "@ledge/core/config/paths.ts"
 import { attempt, type Outcome, Refused, SystemFailure } from "@ledge/core/errors.ts"
 import { readJson } from "@ledge/core/files.ts"
 import { installRoot, ledgeCommand } from "@ledge/core/install.ts"

@@ -1,5 +1,6 @@
 import { Config } from "@ledge/core/config/config.ts"
 import { Home } from "@ledge/core/config/home.ts"
+import { MINUTE } from "@ledge/core/durations.ts"
 import { ledgeCommand } from "@ledge/core/install.ts"
 import { runProgram } from "@ledge/core/process.ts"
 import { dueDeliveries } from "@ledge/core/reports/deliveries.ts"
@@ -8,8 +9,8 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { TICK_MILLISECONDS } from "./schedule.ts"
 
-const TIMEOUT_MILLISECONDS = 30 * 60_000
-const PAUSE_AFTER_FAILURE_MILLISECONDS = 5 * 60_000
+const TIMEOUT_MILLISECONDS = 30 * MINUTE
+const PAUSE_AFTER_FAILURE_MILLISECONDS = 5 * MINUTE
 
 /**
  * Runs `ledge report --catch-up` in a process of its own whenever what is due has changed. It compares the wall

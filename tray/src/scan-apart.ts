@@ -1,3 +1,4 @@
+import { MINUTE } from "@ledge/core/durations.ts"
 import type { Outcome } from "@ledge/core/errors.ts"
 import { ledgeCommand } from "@ledge/core/install.ts"
 import { runProgram } from "@ledge/core/process.ts"
@@ -9,7 +10,7 @@ interface Results {
   readonly merged: ReadonlyArray<MergedBranch>
 }
 
-const TIMEOUT_MILLISECONDS = 10 * 60_000
+const TIMEOUT_MILLISECONDS = 10 * MINUTE
 
 /** Scans in a process of its own, so that libgit2's memory, and any thread stuck in a repository, end with it. */
 export const scanApart = <Kind extends keyof Results>(kind: Kind): Outcome<Results[Kind]> =>

@@ -1,3 +1,5 @@
+import { MINUTE } from "@ledge/core/durations.ts"
+
 export const TICK_MILLISECONDS = 10_000
 
 interface Times {
@@ -9,4 +11,4 @@ interface Times {
 /** A tick that comes far from when it was expected means that the machine slept, or its clock was set. */
 export const isRunDue = ({ now, lastTick, lastRun }: Times, intervalMinutes: number): boolean =>
   Math.abs(now - lastTick - TICK_MILLISECONDS) > 2 * TICK_MILLISECONDS ||
-  now - lastRun >= intervalMinutes * 60_000
+  now - lastRun >= intervalMinutes * MINUTE

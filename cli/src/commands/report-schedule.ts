@@ -7,6 +7,7 @@ import { type Outcome, Refused } from "@ledge/core/errors.ts"
 import { adviceOn } from "@ledge/core/reports/checks.ts"
 import { type Delivery, describeDelivery } from "@ledge/core/reports/deliveries.ts"
 import { openSlots } from "@ledge/core/reports/pending.ts"
+import { describeMoment } from "@ledge/core/views/time.ts"
 import type { Report, ReportFormat } from "@ledge/core/worklog/records.ts"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -69,9 +70,7 @@ export const sendReply: (
   const sending = yield* sendReport(report, format, destination, isAgain)
   const { delivery, wasTried, isKept } = sending
   const { lines, notices, exitCode } = yield* replyOn([delivery])
-  const when = timestampAt(delivery.triedAt ?? 0)
-    .slice(0, 16)
-    .replace("T", " ")
+  const when = describeMoment(timestampAt(delivery.triedAt ?? 0))
   return {
     json: sending,
     text: () =>

@@ -5,6 +5,7 @@ import * as Layer from "effect/Layer"
 import { now } from "../calendar.ts"
 import { Config } from "../config/config.ts"
 import { Home } from "../config/home.ts"
+import { MINUTE } from "../durations.ts"
 import { attempt, type Outcome } from "../errors.ts"
 import { forgetRecords } from "../history/forget-records.ts"
 import { isRecent } from "../recent.ts"
@@ -53,7 +54,7 @@ export class Capture extends Context.Service<Capture, CaptureMethods>()("ledge/c
 }
 
 const LEAST_NEW_LINES = 40
-const LEAST_PAUSE_MILLISECONDS = 10 * 60_000
+const LEAST_PAUSE_MILLISECONDS = 10 * MINUTE
 const SETTLE_PAUSES = [100, 200, 400, 800, 1500]
 const PATIENCE_MINUTES = 10
 

@@ -1,4 +1,5 @@
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
+import { MINUTE } from "../durations.ts"
 import { readOutside } from "../outside/cache.ts"
 import { badgeOf, pullOf } from "../outside/outside.ts"
 import { latestActiveFirst, readSession } from "../store/session-record.ts"
@@ -12,7 +13,7 @@ import { driftFrom } from "./repository.ts"
 /** A hook has time for only so many records. */
 const SESSIONS_READ = 6
 /** A session that is open, but has been quiet for longer, is not editing anything. */
-const EDITING_MILLISECONDS = 30 * 60_000
+const EDITING_MILLISECONDS = 30 * MINUTE
 
 /** Another live session's files: all of them in this same checkout, and elsewhere those that this task touched too. */
 const overlapWith = (

@@ -4,6 +4,7 @@ import { agentOfTranscript } from "../agents/identity.ts"
 import { timestampAt } from "../calendar.ts"
 import { Home } from "../config/home.ts"
 import { canonicalPath } from "../config/locations.ts"
+import { MINUTE } from "../durations.ts"
 import { attempt, type Outcome } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { History } from "../history/history.ts"
@@ -32,9 +33,9 @@ export interface Recorded {
 }
 
 /** A sub-agent's file can lag the session's, so a little of what was already taken in is looked at again. */
-const OVERLAP_MILLISECONDS = 10 * 60_000
+const OVERLAP_MILLISECONDS = 10 * MINUTE
 /** Any later, and what is checked out says little about where the session left it. */
-const FRESH_MILLISECONDS = 15 * 60_000
+const FRESH_MILLISECONDS = 15 * MINUTE
 
 /** Reads what is new in a session's transcript into history and its record. `undefined` when history holds none of it. */
 export const recordFacts: (source: Source) => Outcome<Recorded | undefined, Home | History> =

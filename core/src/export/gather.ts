@@ -1,5 +1,5 @@
 import type { Database } from "bun:sqlite"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import type { Settings } from "../config/settings.ts"
 import { Refused } from "../errors.ts"
 import { statIfPresent } from "../files.ts"

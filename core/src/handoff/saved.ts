@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs"
 import { join } from "node:path"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import { formatJson, listFolder, readJson, replaceFile } from "../files.ts"
 import { list, maybe, number, struct, type TypeOf, text } from "../shape.ts"
 import { slugify } from "../store/task/identity.ts"

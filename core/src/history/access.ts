@@ -1,6 +1,6 @@
 import type { Database } from "bun:sqlite"
 import * as Effect from "effect/Effect"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import { attempt, attemptAsync, type Outcome, SystemFailure } from "../errors.ts"
 import { statIfPresent } from "../files.ts"
 import { holdingLock, ifUnlocked } from "../store/lock.ts"

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs"
 import { dropFromLog } from "../capture/capture-log.ts"
 import { withCaptured } from "../capture/captured.ts"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import type { Outcome } from "../errors.ts"
 import { removePacksOf } from "../handoff/saved.ts"
 import { insightsFile } from "../store/insights.ts"

@@ -1,7 +1,7 @@
 import { AGENT_NAMES } from "../agents/agent.ts"
 import { noTokens } from "../agents/tokens.ts"
-import type { Paths } from "../config/home.ts"
 import { absolutePath } from "../config/locations.ts"
+import type { Paths } from "../config/paths.ts"
 import { listFolder } from "../files.ts"
 import { readSession, type SessionRecord } from "../store/session-record.ts"
 import { repositoryOf } from "./project.ts"

@@ -1,12 +1,13 @@
 import type { Database } from "bun:sqlite"
 import type { Tokens } from "../agents/events.ts"
 import { addTokens, noTokens, type TokenSum } from "../agents/tokens.ts"
+import { MINUTE } from "../durations.ts"
 import type { Phase } from "./activity.ts"
 
 /** A longer silence is not counted as work. Stored slices depend on this. */
-const IDLE_MILLISECONDS = 5 * 60_000
+const IDLE_MILLISECONDS = 5 * MINUTE
 /** Every time zone's midnight falls on a quarter hour, so no slice lies in two local days. */
-const QUARTER_MILLISECONDS = 15 * 60_000
+const QUARTER_MILLISECONDS = 15 * MINUTE
 
 /** An unbroken stretch of one session's work, in one phase and under one label, with the tokens it used. */
 export interface Slice extends TokenSum {

@@ -2,17 +2,18 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { addDays, dayAt, parseDay, startOfDay, type Timestamp, timestampAt } from "../calendar.ts"
 import { Home } from "../config/home.ts"
+import { DAY, HOUR, MINUTE } from "../durations.ts"
 import { attempt, type Outcome, Refused } from "../errors.ts"
 import { formatJson, readText } from "../files.ts"
 import { Journal } from "../store/journal.ts"
 import { type NamedNeed, readSnoozes } from "./attention.ts"
 
-const UNIT_MINUTES: Readonly<Record<string, number>> = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 }
+const UNITS: Readonly<Record<string, number>> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY }
 
 /** Reads a length such as `2h`, or a day, which means its start. `none` gives `undefined`. */
 const parseUntil = (text: string, now: number): Timestamp | undefined => {
   const [, amount, unit = ""] = /^(\d{1,4}) ?([mhdw])$/i.exec(text.trim()) ?? []
-  if (amount) return timestampAt(now + Number(amount) * (UNIT_MINUTES[unit.toLowerCase()] ?? 0) * 60_000)
+  if (amount) return timestampAt(now + Number(amount) * (UNITS[unit.toLowerCase()] ?? 0))
   if (text === "none") return undefined
   const today = dayAt(now)
   const day = parseDay(text, today, addDays(today, 1))

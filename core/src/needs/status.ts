@@ -1,6 +1,7 @@
 import { utimesSync } from "node:fs"
 import { chooseTask, placeOf } from "../capture/choose-task.ts"
 import type { Paths } from "../config/paths.ts"
+import { MINUTE } from "../durations.ts"
 import { readCache, statIfPresent } from "../files.ts"
 import { startInBackground } from "../install.ts"
 import { refreshIfStale } from "../outside/cache.ts"
@@ -25,7 +26,7 @@ export interface Status {
   readonly needs: number
 }
 
-const SCAN_GOOD_MILLISECONDS = 5 * 60_000
+const SCAN_GOOD_MILLISECONDS = 5 * MINUTE
 
 /** From the last scan. An old one is renewed for next time. */
 const lastPending = (paths: Paths, now: number): Array<PendingRow> => {

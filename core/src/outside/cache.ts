@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import {
   ensureFolder,
   hashText,

@@ -1,4 +1,4 @@
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import type { Verdict } from "../setup/checks.ts"
 import { readHealth } from "./cache.ts"
 import { describeResult, troublesOf } from "./health.ts"

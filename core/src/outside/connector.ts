@@ -1,3 +1,4 @@
+import { MINUTE } from "../durations.ts"
 import type { KnownItem } from "./outside.ts"
 
 /** An entry under `connectors` in config.json. */
@@ -35,5 +36,5 @@ export const isDue = ({ intervalMinutes }: Connector, last: RunRecord | undefine
   const backOff = Math.min(intervalMinutes * 2 ** (last.failures - 1), LONGEST_BACK_OFF_MINUTES)
   const waited = now - Date.parse(last.ranAt)
   // A run in the future means that the clock was set back.
-  return waited < 0 || waited >= Math.max(intervalMinutes, backOff) * 60_000
+  return waited < 0 || waited >= Math.max(intervalMinutes, backOff) * MINUTE
 }

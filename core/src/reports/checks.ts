@@ -1,5 +1,5 @@
 import { timestampAt } from "../calendar.ts"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import type { Settings } from "../config/settings.ts"
 import { DAY } from "../durations.ts"
 import type { Verdict } from "../setup/checks.ts"

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import type { Settings } from "../config/settings.ts"
 import { DAY, MINUTE } from "../durations.ts"
 import { formatJson, readJson, stageFile } from "../files.ts"

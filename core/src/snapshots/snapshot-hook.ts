@@ -2,6 +2,7 @@ import { join } from "node:path"
 import type { HookEvent } from "../agents/hook-event.ts"
 import { canonicalPath } from "../config/locations.ts"
 import type { Paths } from "../config/paths.ts"
+import { HOUR } from "../durations.ts"
 import { readJson, replaceFile, statIfPresent } from "../files.ts"
 import { forgottenBefore, isForgottenFile } from "../history/forgotten.ts"
 import { startInBackground } from "../install.ts"
@@ -14,7 +15,7 @@ import { takeSnapshot } from "./take.ts"
 
 /** It leaves the rest of the hook half a second. */
 const DEADLINE_MILLISECONDS = 2500
-const PRUNE_EVERY_MILLISECONDS = 60 * 60_000
+const PRUNE_EVERY_MILLISECONDS = HOUR
 
 const pruneIfDue = (paths: Paths, now: number): void => {
   const stamp = join(paths.snapshots, "pruned")

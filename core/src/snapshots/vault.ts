@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { basename, join } from "node:path"
 import type { Paths } from "../config/paths.ts"
+import { MINUTE } from "../durations.ts"
 import { hashText, replaceFile } from "../files.ts"
 import { mendRepository } from "../mend-repository.ts"
 import { slugify } from "../store/task/identity.ts"
@@ -19,7 +20,7 @@ export interface Notes {
 }
 
 const LOCK_PAUSE_MILLISECONDS = 10
-const PATIENCE_MILLISECONDS = 10 * 60_000
+const PATIENCE_MILLISECONDS = 10 * MINUTE
 
 /** These outrank every .gitattributes, so that no byte is converted. */
 const ATTRIBUTES = "* -text !eol !filter !ident !working-tree-encoding !diff\n"

@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import type { Timestamp } from "../calendar.ts"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import { formatJson, readJson, replaceFile } from "../files.ts"
 import { firstVersion, maybe, record, struct, type TypeOf, text } from "../shape.ts"
 import { isSafeFileId } from "./task/identity.ts"

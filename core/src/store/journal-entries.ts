@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs"
 import { join, relative } from "node:path"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import { listFolder, readJson, replaceFile, statIfPresent } from "../files.ts"
 import { firstVersion, flag, list, maybe, number, struct, type TypeOf, text } from "../shape.ts"
 

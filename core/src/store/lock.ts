@@ -1,5 +1,6 @@
 import type { Database } from "bun:sqlite"
 import * as Effect from "effect/Effect"
+import { MINUTE } from "../durations.ts"
 import { attempt, type Outcome, Refused } from "../errors.ts"
 import { count } from "../text.ts"
 import { tryToLock } from "./try-lock.ts"
@@ -8,7 +9,7 @@ const LONGEST_PAUSE_MILLISECONDS = 60
 
 const awaitLock: (file: string, patienceMinutes: number) => Outcome<Database> = Effect.fnUntraced(
   function* (file, patienceMinutes) {
-    for (let waited = 0; waited < patienceMinutes * 60_000; ) {
+    for (let waited = 0; waited < patienceMinutes * MINUTE; ) {
       const lock = yield* attempt(() => tryToLock(file))
       if (lock) return lock
       const pause = 2 + Math.random() * Math.min(waited + 2, LONGEST_PAUSE_MILLISECONDS)

@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import type { Timestamp } from "../calendar.ts"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import { formatJson, listFolder, readJson, readText, replaceFile } from "../files.ts"
 import { type FieldsOf, firstVersion, list, maybe, soundFields, struct, text } from "../shape.ts"
 import type { FileChange } from "./changes.ts"

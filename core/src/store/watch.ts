@@ -1,6 +1,6 @@
 import { type FSWatcher, watch } from "node:fs"
 import { basename } from "node:path"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import { ensureFolder, listFolder, statIfPresent } from "../files.ts"
 import { copiesFolder, teamFolder } from "../team/membership.ts"
 

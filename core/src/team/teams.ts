@@ -5,7 +5,9 @@ import * as Layer from "effect/Layer"
 import { now } from "../calendar.ts"
 import { placeOf } from "../capture/choose-task.ts"
 import { Config } from "../config/config.ts"
-import { Home, type Paths } from "../config/home.ts"
+import { Home } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
+import { MINUTE } from "../durations.ts"
 import { attempt, NotFound, type Outcome, Refused, SystemFailure } from "../errors.ts"
 import { readText } from "../files.ts"
 import { Author, Journal } from "../store/journal.ts"
@@ -64,7 +66,7 @@ export class Teams extends Context.Service<Teams, TeamsMethods>()("ledge/core/Te
 }
 
 /** After a remote has hung, an edit does not wait for it again so soon. */
-const REST_MILLISECONDS = 5 * 60_000
+const REST_MILLISECONDS = 5 * MINUTE
 const LOCK_PATIENCE_MINUTES = 2
 
 const choose = (teams: ReadonlyArray<Membership>, name: string | undefined, folder: string): Membership => {

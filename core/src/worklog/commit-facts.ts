@@ -1,3 +1,4 @@
+import { MINUTE } from "../durations.ts"
 import type { KnownPull } from "../outside/outside.ts"
 import type { TaskHead } from "../store/task/task.ts"
 import type { Fact } from "./fact.ts"
@@ -53,7 +54,7 @@ const factsOfFamily = (family: ReadonlyArray<Clone>, around: Surroundings): Arra
   /** After a rebase the printed hash is gone, but the subject and the time are not. */
   const printing = ({ copies, subject, at }: Change): Fact | undefined =>
     copies.map((sha) => bySha.get(sha.slice(0, ABBREVIATED))).find(Boolean) ??
-    bySubject.get(subject)?.find((fact) => Math.abs(fact.at - at) < 10 * 60_000)
+    bySubject.get(subject)?.find((fact) => Math.abs(fact.at - at) < 10 * MINUTE)
 
   const changes = changesOf(family)
   const parts = new Map(changes.map((change) => [(change.squash ?? change.merge)?.sha, change]))

@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import { addDays, type Day, dayOf, parseDay, type Timestamp, timestampAt } from "../calendar.ts"
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import type { Settings } from "../config/settings.ts"
 import { DAY, HOUR } from "../durations.ts"
 import { type Problem, Refused, Unreadable } from "../errors.ts"

@@ -1,3 +1,4 @@
+import { MINUTE } from "../durations.ts"
 import { Coverage } from "../history/tally.ts"
 import type { LogEntry, Reference } from "./records.ts"
 
@@ -23,7 +24,7 @@ export interface Fact extends Omit<LogEntry, "start" | "end" | "precision" | "ac
 }
 
 /** A longer pause ends a unit of work. */
-export const PAUSE_MILLISECONDS = 90 * 60_000
+export const PAUSE_MILLISECONDS = 90 * MINUTE
 
 export const endOf = ({ at, spans }: Fact): number => spans?.at(-1)?.[1] ?? at
 

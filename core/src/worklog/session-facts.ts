@@ -1,4 +1,4 @@
-import type { Paths } from "../config/home.ts"
+import type { Paths } from "../config/paths.ts"
 import { repositoryOf } from "../history/project.ts"
 import { recordedOnly } from "../history/recorded.ts"
 import type { Scope, SessionRow } from "../history/scope.ts"

@@ -1,4 +1,5 @@
 import type { AnswerOf, Push, RequestName, RequestOf } from "@ledge/core/contract.ts"
+import { MINUTE } from "@ledge/core/durations.ts"
 import { messageOf } from "@ledge/core/thrown.ts"
 import type { DeskView, TaskRow } from "@ledge/core/views/desk.ts"
 import { batch, createEffect, createSignal, mergeProps, onCleanup } from "solid-js"
@@ -54,7 +55,7 @@ const receive = ({ changed, ids, ...rest }: Push): void =>
   })
 
 export const connect = (): void => {
-  setInterval(() => setMinute(Date.now()), 60_000)
+  setInterval(() => setMinute(Date.now()), MINUTE)
   subscribe(receive, setConnection)
 }
 

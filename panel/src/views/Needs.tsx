@@ -1,3 +1,4 @@
+import { MINUTE } from "@ledge/core/durations.ts"
 import type { NamedNeed } from "@ledge/core/needs/attention.ts"
 import { clip, count } from "@ledge/core/text.ts"
 import { describeState, type NeedKind, sessionTitle } from "@ledge/core/views/needs.ts"
@@ -47,7 +48,7 @@ const askHowLong = (need: NamedNeed): void => {
 
 /** With a minute's grace, so that an hour just chosen does not read as 59 minutes. */
 const timeLeft = (until: string): string =>
-  describeAge(new Date(now()).toISOString(), Date.parse(until) + 60_000)
+  describeAge(new Date(now()).toISOString(), Date.parse(until) + MINUTE)
 
 const pageOf = ({ kind, taskId, repo, action }: NamedNeed): string | undefined => {
   if (action.url) return action.url

@@ -1,4 +1,5 @@
 import { Config } from "@ledge/core/config/config.ts"
+import { MINUTE } from "@ledge/core/durations.ts"
 import type { Outcome } from "@ledge/core/errors.ts"
 import { ledgeCommand } from "@ledge/core/install.ts"
 import { runProgram } from "@ledge/core/process.ts"
@@ -8,7 +9,7 @@ import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import type { Handlers } from "./handlers.ts"
 
-const TIMEOUT_MILLISECONDS = 10 * 60_000
+const TIMEOUT_MILLISECONDS = 10 * MINUTE
 
 /** Stepping quickly through days or tasks must not start a process for each at once. */
 const children = Semaphore.makeUnsafe(2)

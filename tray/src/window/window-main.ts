@@ -1,5 +1,6 @@
 // The panel's window, as a process of its own: the addon aborts when it finds no display, and ending
 // the process is the only way to get a webview's memory back. Its parent is `window.ts`.
+import { MINUTE } from "@ledge/core/durations.ts"
 import { bunCommand } from "@ledge/core/install.ts"
 import { Application, primaryMonitor } from "webview-napi"
 import { placeWindow, type Screen } from "./placement.ts"
@@ -7,7 +8,7 @@ import type { FromWindow, ToWindow } from "./window.ts"
 
 const SHOWN_POLL_MILLISECONDS = 8
 const HIDDEN_POLL_MILLISECONDS = 250
-const LINGER_MILLISECONDS = 5 * 60_000
+const LINGER_MILLISECONDS = 5 * MINUTE
 /** The closing menu can take focus, for a moment, from a window that it has just shown. */
 const BLUR_GRACE_MILLISECONDS = 300
 

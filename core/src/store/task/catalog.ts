@@ -1,7 +1,7 @@
 import { join, sep } from "node:path"
 import { version } from "../../../../package.json"
-import type { Paths } from "../../config/home.ts"
 import { userHome } from "../../config/locations.ts"
+import type { Paths } from "../../config/paths.ts"
 import { type Problem, Unreadable } from "../../errors.ts"
 import { hashText, listFolder, readCache, readText, statIfPresent, writeCache } from "../../files.ts"
 import { copiesFolder, type Membership, readMemberships } from "../../team/membership.ts"

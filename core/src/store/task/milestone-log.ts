@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { type Timestamp, timestampAt } from "../../calendar.ts"
-import type { Paths } from "../../config/home.ts"
+import type { Paths } from "../../config/paths.ts"
 import { ensureFolder, statIfPresent } from "../../files.ts"
 import { ifPossible } from "../../thrown.ts"
 import type { FileChange } from "../changes.ts"

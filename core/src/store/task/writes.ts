@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
 import { type Day, dayOf } from "../../calendar.ts"
-import type { Paths } from "../../config/home.ts"
+import type { Paths } from "../../config/paths.ts"
 import { NotFound, Refused } from "../../errors.ts"
 import { readText } from "../../files.ts"
 import { asShared, notShared } from "../../team/shared-edit.ts"

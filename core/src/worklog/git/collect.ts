@@ -1,7 +1,7 @@
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import type { Paths } from "../../config/home.ts"
 import { userHome } from "../../config/locations.ts"
+import type { Paths } from "../../config/paths.ts"
 import type { Problem } from "../../errors.ts"
 import { hashText } from "../../files.ts"
 import { entryFile } from "../../install.ts"
