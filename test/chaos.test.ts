@@ -5,11 +5,9 @@ import { messageOf } from "@ledge/core/thrown.ts"
 import { busyStore, filesIn, useTheRest } from "./support/busy-store.ts"
 import { startPanel } from "./support/panel.ts"
 import { ask } from "./support/panel-request.ts"
-import { seeded } from "./support/random.ts"
+import { IS_SOAK, seeded } from "./support/random.ts"
 import { Sandbox, scratch } from "./support/sandbox.ts"
 
-/** `LEDGE_SOAK=1` runs longer, with every feature's files and with the panel's server. */
-const IS_SOAK = process.env.LEDGE_SOAK === "1"
 const RUBBISH = /fault of its own|\n\s+at .*:\d+|is not an? (?:object|function|database)|undefined|NaN/
 const rounds = (quick: number, soak: number) => Array.from({ length: IS_SOAK ? soak : quick }, (_, n) => n)
 

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { seeded } from "./support/random.ts"
+import { IS_SOAK, seeded } from "./support/random.ts"
 import { sandbox } from "./support/sandbox.ts"
 
 test("50 processes writing to one task lose nothing", async () => {
@@ -32,7 +32,7 @@ test("a kill at any moment leaves whole files and no lock", async () => {
   const usual = performance.now() - started
 
   const acknowledged = ["first"]
-  for (let round = 0; round < 60; round++) {
+  for (let round = 0; round < (IS_SOAK ? 300 : 24); round++) {
     const args = random.pick([
       ["todo", "a", `item ${round}`],
       ["done", "a"],

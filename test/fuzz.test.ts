@@ -6,11 +6,10 @@ import { NotFound, Refused, Unreadable } from "@ledge/core/errors.ts"
 import { makePrivacy } from "@ledge/core/history/privacy.ts"
 import { pack, toStored } from "@ledge/core/history/stored-event.ts"
 import { PARSERS } from "./support/parsers.ts"
-import { seeded } from "./support/random.ts"
+import { IS_SOAK, seeded } from "./support/random.ts"
 import { fixtures, linesOf, readLines } from "./support/transcripts.ts"
 
-/** `LEDGE_SOAK=1` runs a hundred times as many cases. */
-const SCALE = process.env.LEDGE_SOAK === "1" ? 100 : 1
+const SCALE = IS_SOAK ? 100 : 1
 
 const PIECES = [
   ..." \t\n\r\\[]{}#`\"'*&!|>-:,.=0\0\u00a0\u0301\u2028\ufeff",

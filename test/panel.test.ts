@@ -388,8 +388,11 @@ describe.skipIf(lacks("browser"))("the panel", () => {
         ["dark", WIDE],
       ] as const) {
         await Promise.all([page.emulateMedia({ colorScheme }), page.setViewportSize(viewport)])
+        // The themes differ only in colour.
+        const only = colorScheme === "dark" && { runOnly: ["color-contrast", "link-in-text-block"] }
+        const options = JSON.stringify({ resultTypes: ["violations"], preload: false, ...only })
         const violations = await page.evaluate<axe.Result[]>(
-          "axe.run({ resultTypes: ['violations'], preload: false }).then(({ violations }) => violations)",
+          `axe.run(${options}).then(({ violations }) => violations)`,
         )
         for (const { id, impact, nodes } of violations)
           if (impact === "serious" || impact === "critical")

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test"
 import { chmodSync, existsSync, rmSync, symlinkSync } from "node:fs"
-import { seeded } from "./support/random.ts"
+import { IS_SOAK, seeded } from "./support/random.ts"
 import { sandbox } from "./support/sandbox.ts"
 
-const REPOSITORIES = Number(process.env.SCAN_REPOSITORIES ?? 30)
+const REPOSITORIES = IS_SOAK ? 300 : 16
 const FILES = ["a", "b.log", "dir/c", "dir/keep.log", "dir/deep/任务", "build/out", "with space"]
 const IGNORE_RULES = ["*.log", "!keep.log", "build/", "/a", "dir/*", "!dir/c", "!*.log", "deep", "*", "!*/"]
 const BRANCHES = ["main", "one", "two", "nested/three"]

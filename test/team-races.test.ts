@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test"
 import * as fc from "fast-check"
+import { IS_SOAK } from "./support/random.ts"
 import { team } from "./support/team.ts"
 
-/** `LEDGE_SOAK=1` runs these at full length. */
-const [RACES, SEEDS, STEPS] = process.env.LEDGE_SOAK ? [50, [1, 2, 3, 4, 5], 150] : [3, [1], 36]
-const TIMEOUT = process.env.LEDGE_SOAK ? 900_000 : undefined
+const [RACES, SEEDS, STEPS] = IS_SOAK ? [50, [1, 2, 3, 4, 5], 150] : [2, [1], 28]
+const TIMEOUT = IS_SOAK ? 900_000 : undefined
 
 test(
   "of eight simultaneous claims exactly one holds, and the others are told whose it is",

@@ -25,6 +25,7 @@ const PARTS = [
   "core/src/history/sync-worker.ts",
   "core/src/snapshots/snapshot-hook.ts",
   "core/src/store/markdown/yaml.ts",
+  "tray/src/catch-up-main.ts",
 ]
 
 /** Other installs may share this store, so only the older of their bundles go. */

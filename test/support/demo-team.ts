@@ -8,7 +8,6 @@ const [ME, MEI, OMAR] = [
 ]
 
 export const SHARED_TASK = "rate-limit-the-public-api-0000demo"
-export const CLOSED_TASK = "rotate-the-signing-keys-0000demo"
 
 const ago = (days: number) => `${new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 19)}+00:00`
 

@@ -14,3 +14,6 @@ const WORDS =
   the a of for when after before because with without should fails passes slow large empty first every`.split(
     /\s+/,
   )
+
+/** `LEDGE_SOAK=1` runs the random tests at full length. */
+export const IS_SOAK = process.env.LEDGE_SOAK === "1"

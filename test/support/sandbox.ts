@@ -17,7 +17,11 @@ const scratchRoot = realpathSync(mkdtempSync(join(tmpdir(), "ledge-test-")))
 
 export const removeScratch = () => rmSync(scratchRoot, { recursive: true, force: true })
 
-export const scratch = () => mkdtempSync(join(scratchRoot, "t"))
+export const scratch = () => {
+  // It is removed after each test file, and a process may run several.
+  mkdirSync(scratchRoot, { recursive: true, mode: 0o700 })
+  return mkdtempSync(join(scratchRoot, "t"))
+}
 
 export interface RunOptions {
   cwd?: string

@@ -12,7 +12,7 @@ const tell = (done: number, total: number): void => {
   told = percent
 }
 
-await History.use((history) => history.catchUp(tell))
+void History.use((history) => history.catchUp(tell))
   .pipe(Effect.provide(coreLayer(process.argv[2] ?? "")), Effect.runPromise)
   .catch((error: unknown) => {
     console.error(messageOf(error))

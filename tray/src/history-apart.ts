@@ -4,7 +4,7 @@ import { MINUTE } from "@ledge/core/durations.ts"
 import { attemptAsync, type Outcome, SystemFailure } from "@ledge/core/errors.ts"
 import type { ExportFormat } from "@ledge/core/export/formats.ts"
 import type { Exported } from "@ledge/core/export/trajectory.ts"
-import { bunCommand, ledgeCommand } from "@ledge/core/install.ts"
+import { bunCommand, entryFile, ledgeCommand } from "@ledge/core/install.ts"
 import { runProgram } from "@ledge/core/process.ts"
 import * as Effect from "effect/Effect"
 
@@ -16,7 +16,7 @@ const EXPORT_MILLISECONDS = 30 * MINUTE
 export const catchUpApart = (root: string, onProgress: (percent: number) => void): Outcome<void> =>
   Effect.acquireUseRelease(
     Effect.sync(() =>
-      Bun.spawn([...bunCommand("tray/src/catch-up-main.ts"), root], {
+      Bun.spawn([...bunCommand(entryFile("tray/src/catch-up-main.ts")), root], {
         stdio: ["ignore", "ignore", "pipe"],
         windowsHide: true,
         ipc: (percent: number) => onProgress(percent),

@@ -1,4 +1,5 @@
 import type { SessionLine } from "@ledge/core/contract.ts"
+import { shortId } from "@ledge/core/views/amounts.ts"
 import { describeAge } from "@ledge/core/views/time.ts"
 import { For, type JSX, Show } from "solid-js"
 import { now } from "../state/desk.ts"
@@ -22,7 +23,7 @@ export const Sessions = (props: { readonly sessions: ReadonlyArray<SessionLine> 
               <div>
                 <p>
                   <a href={hrefOf("history", session.id)}>
-                    {session.title ?? `Session ${session.id.slice(0, 8)}`}
+                    {session.title ?? `Session ${shortId(session.id)}`}
                   </a>{" "}
                   <span class="muted">{factsOf(session)}</span>
                 </p>
