@@ -1,4 +1,4 @@
-import { launchBrowser, startPanel, untilDrawn, WIDE } from "../support/panel.ts"
+import { drawnSelector, launchBrowser, startPanel, untilDrawn, WIDE } from "../support/panel.ts"
 import type { Sandbox } from "../support/sandbox.ts"
 import { measure, median, type Subject } from "./measure.ts"
 import { manyRepositories } from "./scan.ts"
@@ -48,12 +48,24 @@ const COMMANDS = [
   "doctor",
   "help",
 ]
+/** What must come before each run, or it would change nothing. */
+const BEFORE: Record<string, string> = {
+  "park task-7 Waiting": "start task-7",
+  "start task-7": "park task-7",
+  "tick task-7 1": "untick task-7 1",
+}
 const HOOKS = ["SessionStart", "UserPromptSubmit", "PostToolUse"]
 const VIEWS = "current/task-1 backlog pending week done history stats log settings".split(" ")
 
 const timeCommands = (box: Sandbox, cwd: string) => {
   const subjects: Array<[string, Subject]> = [
-    ...COMMANDS.map((line): [string, Subject] => [`\`${line}\``, { command: ["ledge", ...line.split(" ")] }]),
+    ...COMMANDS.map((line): [string, Subject] => [
+      `\`${line}\``,
+      {
+        command: ["ledge", ...line.split(" ")],
+        prepare: () => BEFORE[line] && box.json(...BEFORE[line].split(" ")),
+      },
+    ]),
     ...HOOKS.map((event): [string, Subject] => [
       `Hook: ${event}`,
       { command: ["ledge", "hook"], stdin: JSON.stringify({ hook_event_name: event, session_id: "s", cwd }) },
@@ -64,6 +76,16 @@ const timeCommands = (box: Sandbox, cwd: string) => {
     return [work, `${own.milliseconds.toFixed(0)} ms, ${own.megabytes.toFixed(0)} MB`] as const
   })
 }
+
+/** The page looks at each frame, since Playwright's own waiting backs off to half a second. */
+const timeToShow = (route: string) => `new Promise((resolve) => {
+  const started = performance.now()
+  location.hash = ${JSON.stringify(route)}
+  const look = () => document.querySelector(${JSON.stringify(drawnSelector(route))})
+    ? setTimeout(() => resolve(performance.now() - started))
+    : requestAnimationFrame(look)
+  requestAnimationFrame(look)
+})`
 
 /** From following a link in the open page until the view shows all that it fetches. */
 const timeViews = async (box: Sandbox) => {
@@ -76,10 +98,7 @@ const timeViews = async (box: Sandbox) => {
   const samples = new Map(VIEWS.map((view) => [view, [] as number[]]))
   for (let run = 0; run < RUNS; run++) {
     for (const [view, times] of samples) {
-      const started = performance.now()
-      await page.evaluate(`location.hash = "#/${view}"`)
-      await untilDrawn(page, `/${view}`)
-      times.push(performance.now() - started)
+      times.push(await page.evaluate<number>(timeToShow(`/${view}`)))
     }
   }
   return [...samples].map(([view, times]) => [`Panel: ${view}`, `${median(times).toFixed(0)} ms`] as const)

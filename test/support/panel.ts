@@ -50,12 +50,14 @@ const FETCHED_PARTS: Record<string, string> = {
   stats: ".list :is(.section:last-child td, .empty)",
 }
 
-/** Waits until the scan is over and the page shows all of that route. */
-export const untilDrawn = async (page: Page, route: string) => {
+/** It matches once the scan is over and the page shows all of that route. */
+export const drawnSelector = (route: string) => {
   const [, view = "", item] = route.split("/")
   const part = item ? ".detail-title" : (FETCHED_PARTS[view] ?? ".panes:not(:has(.detail))")
-  await page.waitForSelector(`.app:not(.is-busy):has(nav [href="#/${view}"][aria-current]) ${part}`)
+  return `.app:not(.is-busy):has(nav [href="#/${view}"][aria-current]) ${part}`
 }
+
+export const untilDrawn = (page: Page, route: string) => page.waitForSelector(drawnSelector(route))
 
 /** Polls until `look` gives something truthy, for what arrives by itself a moment later. */
 export const eventually = async <A>(look: () => A | Promise<A>, what = String(look)) => {
