@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import axe from "axe-core"
 import type { Browser, Page } from "playwright-core"
 import { type Exchange, RETRY_SESSION, retryExchanges, writeSession } from "./support/demo-history.ts"
-import { eventually, launchBrowser, NARROW, startPanel, WIDE } from "./support/panel.ts"
+import { eventually, launchBrowser, NARROW, startPanel, WIDE, watchedPage } from "./support/panel.ts"
 import { sandbox } from "./support/sandbox.ts"
 import { lacks } from "./support/system.ts"
 
@@ -43,15 +43,7 @@ describe.skipIf(lacks("browser"))("history in the panel", () => {
     box.must(["ledge", "note", "retry-webhooks", "Full jitter spreads the load best"])
     box.must(["ledge", "link", "retry-webhooks", RETRY_SESSION])
     ;[browser, panel] = await Promise.all([launchBrowser(), startPanel(box)])
-    page = await browser.newPage({
-      viewport: WIDE,
-      locale: "en-GB",
-      timezoneId: "UTC",
-      reducedMotion: "reduce",
-    })
-    page.setDefaultTimeout(20_000)
-    page.on("pageerror", ({ message }) => faults.push(message))
-    page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()))
+    page = await watchedPage(browser, faults)
     await page.goto(`${panel.url}&route=/history`)
   })
   afterEach(() => expect(faults.splice(0)).toEqual([]))

@@ -3,7 +3,15 @@ import { chmodSync, existsSync, renameSync, rmSync } from "node:fs"
 import axe from "axe-core"
 import type { Browser, Page } from "playwright-core"
 import { demoRoutes, fillDemo } from "./support/demo.ts"
-import { eventually, launchBrowser, NARROW, startPanel, untilDrawn, WIDE } from "./support/panel.ts"
+import {
+  eventually,
+  launchBrowser,
+  NARROW,
+  startPanel,
+  untilDrawn,
+  WIDE,
+  watchedPage,
+} from "./support/panel.ts"
 import { sandbox } from "./support/sandbox.ts"
 import { lacks } from "./support/system.ts"
 
@@ -62,15 +70,7 @@ const choose = async (typed: string) => {
 describe.skipIf(lacks("browser"))("the panel", () => {
   beforeAll(async () => {
     ;[browser, panel] = await Promise.all([launchBrowser(), startPanel(box)])
-    page = await browser.newPage({
-      viewport: WIDE,
-      locale: "en-GB",
-      timezoneId: "UTC",
-      reducedMotion: "reduce",
-    })
-    page.setDefaultTimeout(20_000)
-    page.on("pageerror", ({ message }) => faults.push(message))
-    page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()))
+    page = await watchedPage(browser, faults)
     await page.goto(panel.url.href)
   })
   afterEach(() => expect(faults.splice(0)).toEqual([]))

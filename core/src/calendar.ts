@@ -1,6 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { Refused } from "./errors.ts"
+import { WEEKDAYS } from "./weekdays.ts"
 
 /** `2026-03-02`, a day on the user's own calendar. */
 export type Day = string
@@ -8,16 +9,6 @@ export type Day = string
 export type WeekId = string
 /** `2026-03-02T09:15:00+01:00`. */
 export type Timestamp = string
-
-export const WEEKDAYS = [
-  "Monday",
-  "Tuesday",
-  "Wednesday",
-  "Thursday",
-  "Friday",
-  "Saturday",
-  "Sunday",
-] as const
 
 export const timestampAt = (epochMilliseconds: number): Timestamp =>
   Temporal.Instant.fromEpochMilliseconds(Math.trunc(epochMilliseconds)).toString({

@@ -1,6 +1,6 @@
 import { existsSync, renameSync } from "node:fs"
 import { join } from "node:path"
-import { chromium, type Page } from "playwright-core"
+import { type Browser, chromium, type Page } from "playwright-core"
 import { KEPT, type Sandbox, scratch } from "./sandbox.ts"
 
 export const NARROW = { width: 420, height: 640 }
@@ -20,6 +20,20 @@ export const launchBrowser = () =>
       "--disable-quic",
     ],
   })
+
+/** A page whose errors and breaches of its content policy are added to `faults`. */
+export const watchedPage = async (browser: Browser, faults: string[]) => {
+  const page = await browser.newPage({
+    viewport: WIDE,
+    locale: "en-GB",
+    timezoneId: "UTC",
+    reducedMotion: "reduce",
+  })
+  page.setDefaultTimeout(20_000)
+  page.on("pageerror", ({ message }) => faults.push(message))
+  page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()))
+  return page
+}
 
 const PAGE_CACHE = ".ledge/cache/panel.json"
 const KEPT_PAGE = join(KEPT, "panel.json")

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { AGENT_NAMES } from "../agents/agent.ts"
-import { WEEKDAYS } from "../calendar.ts"
 import { CONNECTOR_DEFAULTS, CONNECTOR_NAME, CONNECTOR_NAME_RULE } from "../outside/connector.ts"
 import { SNAPSHOT_DEFAULTS } from "../snapshots/defaults.ts"
+import { WEEKDAYS } from "../weekdays.ts"
 import { REPORT_FORMATS } from "../worklog/records.ts"
 import { DEFAULT_ROOT } from "./locations.ts"
 

@@ -3,6 +3,7 @@ import { withStatus } from "@ledge/core/store/task/task.ts"
 import { clip } from "@ledge/core/text.ts"
 import type { TaskRow } from "@ledge/core/views/desk.ts"
 import { todayView } from "@ledge/core/views/today.ts"
+import { WEEKDAYS } from "@ledge/core/weekdays.ts"
 import { agents } from "../state/agents.ts"
 import { desk, lastName } from "../state/desk.ts"
 import { type Action, ask, matches, matching } from "../state/prompt.ts"
@@ -13,17 +14,7 @@ import { moveActions } from "../team/actions.ts"
 import { shareActions } from "../team/Share.tsx"
 
 const TASKS_OFFERED = 30
-const DAYS = [
-  "Today",
-  "Tomorrow",
-  "Monday",
-  "Tuesday",
-  "Wednesday",
-  "Thursday",
-  "Friday",
-  "Saturday",
-  "Sunday",
-]
+const DAYS = ["Today", "Tomorrow", ...WEEKDAYS]
 
 const named = ({ title }: TaskRow): string => `“${clip(title, 40)}”`
 
